@@ -1,0 +1,3 @@
+from deepepi_core.cli import main
+
+main(prog_name="deepepi")

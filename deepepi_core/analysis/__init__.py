@@ -1,0 +1,1 @@
+"""The jobs that the app, the command line and Python share: pairs, links and variants."""

@@ -1,0 +1,1 @@
+"""Tables to Altair charts and py3Dmol views."""

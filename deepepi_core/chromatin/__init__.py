@@ -1,0 +1,1 @@
+"""A cell type's chromatin, summarised from its peaks."""

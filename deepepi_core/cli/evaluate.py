@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from deepepi_core.cli import shared
+from deepepi_core.errors import DeepEPIError
+
+
+@click.command()
+@click.argument("parts", nargs=-1)
+@click.option("--full", is_flag=True, help="Run `protocol` at the paper's size. It needs the whole hg19 and a GPU.")
+@click.option("--model", help="Measure this one model on --pairs instead, and print its figures.")
+@click.option("--pairs", help="Labelled pairs for --model.")
+@shared.cell_line
+@shared.assembly
+@shared.genome
+@shared.peaks
+@click.option("--output", "-o", type=Path, help="The results file.  [default: the one that the app reads]")
+def evaluate(
+    parts: tuple[str, ...], full: bool, model: str | None, pairs: str | None, cell_line: str | None, assembly: str,
+    genome: Path | None, peaks: tuple[str, ...], output: Path | None,
+) -> None:  # fmt: skip
+    """Measure the models, and write every figure to one results file.
+
+    PARTS are any of: sequence, edges, contact, new-cell-type, motifs, random, ep2vec, protocol. The default is all.
+    """
+    from deepepi_core.evaluation import run
+    from deepepi_core.evaluation.results import RESULTS_FILE
+
+    if bool(model) != bool(pairs):
+        raise DeepEPIError("--model and --pairs go together.")
+    context = shared.context_of(cell_line, assembly, genome, peaks)
+    if model and pairs:
+        shared.emit([run.measure_model(model, pairs, context)], output, [pairs])
+    else:
+        run.evaluate(parts, context, output or RESULTS_FILE, full)

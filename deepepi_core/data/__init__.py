@@ -1,0 +1,1 @@
+"""The outside files: where each is, how to get it and how to read it."""

@@ -1,0 +1,44 @@
+"""TargetFinder's labelled pairs, and the ENCODE peaks and Hi-C loops published with them."""
+
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from deepepi_core.cell_lines import CELL_LINES
+from deepepi_core.data import registry
+from deepepi_core.data.download import fetch
+from deepepi_core.genome.intervals import PAIR
+from deepepi_core.inputs.pairs import read_labelled_pairs, read_pairs
+from deepepi_core.inputs.peaks import read_peaks
+
+
+@cache
+def _labelled(path: Path) -> pd.DataFrame:
+    return read_labelled_pairs(path)[[*PAIR, "label"]]
+
+
+def labelled_pairs(cell_lines: tuple[str, ...] = CELL_LINES) -> pd.DataFrame:
+    """Pairs with `label` and `cell_line`."""
+    tables = [_labelled(fetch(registry.labelled_pairs(line))).assign(cell_line=line) for line in cell_lines]
+    return pd.concat(tables, ignore_index=True)
+
+
+@cache
+def _loops(path: Path) -> pd.DataFrame:
+    return read_pairs(path)[PAIR]
+
+
+def loops(cell_line: str) -> pd.DataFrame:
+    """Hi-C loops, with their two anchors in the enhancer and promoter columns."""
+    return _loops(fetch(registry.loop_list(cell_line)))
+
+
+def peak_files(cell_line: str) -> dict[str, registry.Resource]:
+    """Each assayed target's peak file."""
+    index = pd.read_csv(fetch(registry.peak_index(cell_line)))
+    return {row.name: registry.peak_file(cell_line, row.filename) for row in index.itertuples()}
+
+
+def peaks(cell_line: str, target: str) -> pd.DataFrame:
+    return read_peaks(fetch(peak_files(cell_line)[target]))

@@ -1,0 +1,1 @@
+"""Text, tables and FASTA as people save them, read into validated tables."""

@@ -1,0 +1,140 @@
+"""Tables of genomic coordinates: finding the header and the data, and streaming them as text cells."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import pandas as pd
+
+from deepepi_core.inputs.coordinates import LOOSE_CELL, BadCellError, is_chromosome, is_number, is_region
+from deepepi_core.inputs.rows import SAMPLE_ROWS, Row, is_remark, read_rows
+from deepepi_core.inputs.source import Source
+
+CHUNK_ROWS = 50_000
+_COORDINATE_WORD = re.compile(r"chr|start|end$|enh|prom|region|gene|anchor|seqnames|locus|^pos")
+
+
+def squash(name: str) -> str:
+    """A column's name without case or punctuation."""
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _is_data(cells: list[str]) -> bool:
+    if is_remark(cells):
+        return False
+    numbers = sum(map(is_number, cells))
+    return any(map(is_region, cells)) or (numbers >= 1 and any(map(is_chromosome, cells)) and len(cells) >= 3 and (
+        numbers >= 2 or not is_number(next(filter(is_chromosome, cells)))
+    )) or (len(cells) >= 3 and is_number(cells[1]) and is_number(cells[2]))  # fmt: skip
+
+
+@dataclass
+class Table:
+    source: Source
+    names: list[str]
+    """From the header, else `column_N`."""
+    has_header: bool
+    sample: list[list[str]]
+    """The first rows of data."""
+    rows: Iterator[Row]
+
+    def find(self, *spellings: str) -> str | None:
+        """The column with one of these squashed names, the earlier spellings first."""
+        return next((name for spelling in spellings for name in self.names if squash(name) == spelling), None)
+
+    def chunks(self) -> Iterator[pd.DataFrame]:
+        """The data as text cells, indexed by line number."""
+        width, count = len(self.names), 0
+        while rows := list(islice(self.rows, CHUNK_ROWS)):
+            count += len(rows)
+            if count > self.source.most_rows:
+                raise self.source.error(f"it has more than the limit of {self.source.most_rows:,} rows. Split it.")
+            for line, cells in rows:
+                if len(cells) != width:
+                    if "".join(cells[width:]).strip():
+                        raise self.source.error(f"it has {len(cells)} cells, and earlier lines have {width}.", line)
+                    cells[:] = (cells + [""] * width)[:width]
+            columns = zip(*(cells for _, cells in rows), strict=True)
+            yield pd.DataFrame(
+                {name: pd.array(column, dtype="str") for name, column in zip(self.names, columns, strict=True)},
+                index=[line for line, _ in rows],
+            )
+
+
+@contextmanager
+def naming_lines(source: Source) -> Iterator[None]:
+    """Add the file's name and the line to the error of a bad cell."""
+    try:
+        yield
+    except BadCellError as error:
+        raise source.error(str(error), error.row) from None
+
+
+def _used_width(cells: list[str]) -> int:
+    return max((position + 1 for position, cell in enumerate(cells) if cell), default=0)
+
+
+def _header_among(preamble: list[list[str]], first_data: list[str]) -> list[str] | None:
+    """The row above the data that names the most coordinate columns; titles and units do not."""
+
+    def merit(cells: list[str]) -> int:
+        return sum(bool(_COORDINATE_WORD.search(squash(cell))) for cell in cells)
+
+    wide = [cells for cells in preamble if sum(map(bool, cells)) >= min(3, max(2, sum(map(bool, first_data))))]
+    named = [cells for cells in wide if not is_remark(cells) or (merit(cells) >= 2 and len(cells) == len(first_data))]
+    return max(reversed(named), key=merit, default=None)
+
+
+def unique_names(names: list[str]) -> list[str]:
+    unique: list[str] = []
+    for position, name in enumerate(names, 1):
+        name = name or f"column_{position}"
+        while name in unique:
+            name += f"_{position}"
+        unique.append(name)
+    return unique
+
+
+def read_table(source: Source) -> Table:
+    rows = read_rows(source, _is_data)
+    opening = [(line, cells) for line, cells in islice(rows, SAMPLE_ROWS)]
+    stripped = [[cell.strip() for cell in cells] for _, cells in opening]
+    first = next((position for position, cells in enumerate(stripped) if _is_data(cells)), None)
+    if first is None:
+        if not opening:
+            raise source.error("it is empty.")
+        raise source.error("no row of coordinates was found. A row looks like: chr22 20766000 20766500", opening[-1][0])
+    # A title such as "Loops in chr22:1-500" holds a region, but a header after it shows that it is no data.
+    for position in range(first + 1, min(first + 5, len(stripped) - 1)):
+        if not _is_data(stripped[position]) and _is_data(stripped[position + 1]):
+            names = sum(bool(_COORDINATE_WORD.search(squash(cell))) for cell in stripped[position])
+            if names >= 2 and len(stripped[position]) > _used_width(stripped[first]) - 1 and not is_remark(stripped[position]) and stripped[position] not in stripped[:first]:
+                first = position + 1
+                break
+    header = _header_among(stripped[:first], stripped[first])
+    for (line, _), cells in zip(opening[:first], stripped[:first], strict=True):
+        if cells is not header and is_chromosome(cells[0]) and len(LOOSE_CELL.findall(" ".join(cells))) >= 3:
+            raise source.error("its positions cannot be read.", line)
+    sample = [cells for cells in stripped[first:] if _is_data(cells)]
+    names = [header[0].lstrip("# "), *header[1:]] if header else []
+    if header and stripped[first][0] == "1" and all(len(cells) == len(names) + 1 for cells in sample):
+        names.insert(0, "row")  # R writes row names without a heading
+    width = max(map(_used_width, [names, *sample]))
+    raw_header = opening[stripped.index(header)][1] if header else None
+    data = (
+        row
+        for row in chain(opening[first:], rows)
+        if row[1] != raw_header and not (row[1][0][:1] in "#tb " and is_remark(row[1]))
+    )
+    padded = [(cells + [""] * width)[:width] for cells in [names, *sample]]
+    return Table(source, unique_names(padded[0]), header is not None, padded[1:], data)
+
+
+def table_of(frame: pd.DataFrame, name: str = "the table") -> tuple[Table, pd.DataFrame]:
+    """A caller's DataFrame as a table and its one chunk, so that it is read by the same rules as a file."""
+    names = unique_names([str(column) for column in frame.columns])
+    cells = frame.set_axis(names, axis=1).astype("str").fillna("").set_axis(pd.RangeIndex(1, len(frame) + 1))
+    sample = cells.head(SAMPLE_ROWS).to_numpy().tolist()
+    return Table(Source(name, b""), names, True, sample, iter(())), cells

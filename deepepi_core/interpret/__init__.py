@@ -1,0 +1,1 @@
+"""What lies behind a score: motifs, TF pairs, evidence and mutations."""

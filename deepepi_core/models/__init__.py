@@ -1,0 +1,1 @@
+"""The scoring models, behind one interface, each with its card."""

@@ -1,0 +1,1 @@
+"""The contact model, which reads chromatin."""

@@ -1,0 +1,1 @@
+"""EP2vec: paragraph vectors and boosted trees."""

@@ -1,0 +1,13 @@
+"""How long jobs report to whoever called them."""
+
+import logging
+from collections.abc import Callable
+
+log = logging.getLogger("deepepi")
+
+Progress = Callable[[float], None]
+"""Called with the finished share of a job, from 0 to 1."""
+
+
+def silent(_share: float) -> None:
+    """Report to no one."""

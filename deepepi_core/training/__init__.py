@@ -1,0 +1,1 @@
+"""Splits, sampling and fitting."""

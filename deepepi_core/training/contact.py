@@ -1,0 +1,135 @@
+"""Cross-fitting the contact model by chromosome."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from catboost import CatBoostClassifier, Pool
+from sklearn.linear_model import LogisticRegression
+
+from deepepi_core.atomic import atomic_path
+from deepepi_core.chromatin.chromatin import Chromatin, bundled_chromatin
+from deepepi_core.chromatin.marks import MARKS
+from deepepi_core.data import targetfinder
+from deepepi_core.errors import DeepEPIError
+from deepepi_core.evaluation.baselines import by_distance
+from deepepi_core.evaluation.metrics import measure, without_curve
+from deepepi_core.genome.intervals import distances
+from deepepi_core.models.card import Card, percentile_steps, write_card
+from deepepi_core.models.contact.model import ContactModel, features_of, log_odds
+from deepepi_core.models.contact.reach import FARTHEST, NEAREST
+from deepepi_core.models.interface import Context, Model
+from deepepi_core.models.trees import new_trees, save_trees
+from deepepi_core.progress import log
+from deepepi_core.training.contact_pairs import labelled_candidates, labelled_sites, thinned
+from deepepi_core.training.plan import Plan
+from deepepi_core.training.splits import CONTACT_FOLDS
+
+TREES = {
+    "iterations": 1600, "learning_rate": 0.06, "depth": 6, "l2_leaf_reg": 50, "rsm": 0.15, "border_count": 40,
+    "leaf_estimation_iterations": 1, "subsample": 0.5, "eval_metric": "PRAUC", "metric_period": 50,
+}  # fmt: skip
+MASKED_SHARE = 0.35
+_MASKS_PER_LINE = 16
+
+
+def _masked_features(pairs: pd.DataFrame, chromatin: Chromatin, random: np.random.Generator) -> pd.DataFrame:
+    """A share of the pairs is seen as a new cell type would be: some marks missing, the resolution unknown."""
+    masked = (random.random(len(pairs)) < MASKED_SHARE) & ~pairs["calibrates"].to_numpy()
+    variants = np.where(masked, random.integers(1, _MASKS_PER_LINE + 1, len(pairs)), 0)
+    parts = []
+    for variant, rows in pairs.groupby(variants):
+        seen = chromatin.as_new_type(mark for mark in MARKS if random.random() < 0.55) if variant else chromatin
+        parts.append(features_of(rows, seen).set_axis(rows.index))
+    return pd.concat(parts).sort_index()
+
+
+def training_set(pairs: pd.DataFrame, context: Context, with_loops: bool, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The examples and their features. Those marked `calibrates` stand for real queries."""
+    tables, features = [], []
+    for number, (line, given) in enumerate(pairs.groupby("cell_line")):
+        log.info("Computing features for %s", line)
+        random = np.random.default_rng([seed, number])
+        chromatin = context.own_chromatin or bundled_chromatin(str(line))
+        sets = [given.assign(weight=1.0, calibrates=not with_loops, given=True)]
+        if with_loops:
+            loops = targetfinder.loops(str(line))
+            sets.append(thinned(labelled_candidates(chromatin, loops), random).assign(calibrates=True, given=False))
+            sets.append(thinned(labelled_sites(chromatin, loops, random), random).assign(calibrates=False, given=False))
+        tables.append(pd.concat(sets, ignore_index=True).assign(cell_line=line))
+        features.append(_masked_features(tables[-1], chromatin, random))
+    return pd.concat(tables, ignore_index=True), pd.concat(features, ignore_index=True)
+
+
+def _fit_fold(
+    examples: pd.DataFrame, features: pd.DataFrame, number: int, plan: Plan, start: ContactModel | None
+) -> tuple[CatBoostClassifier, dict[str, Any]]:
+    """The number of trees and the calibration come from chromosomes set aside inside the training folds."""
+    others = [fold for position, fold in enumerate(CONTACT_FOLDS) if position != number]
+    aside = [fold[2] for fold in others[:3]]
+    chroms = examples["enhancer_chrom"]
+    tuning = chroms.isin(aside)
+    parts = ~tuning & ~chroms.isin(CONTACT_FOLDS[number]), tuning & examples["given"], tuning & examples["calibrates"]
+    if any(examples["label"][rows].nunique() < 2 for rows in parts):
+        raise DeepEPIError(f"The contact model needs both labels on most chromosomes; {', '.join(aside)} or the rest lack them.")
+    pools = [Pool(features[rows], examples["label"][rows]) for rows in parts[:2]]
+    changes = {"iterations": 150, "learning_rate": 0.02} if start else {}
+    trees = new_trees(plan.seed, **TREES | changes | ({"iterations": plan.epochs} if plan.epochs else {}))
+    trees.fit(pools[0], eval_set=pools[1], init_model=start.trees[number] if start else None)
+    real = examples[parts[2]]
+    line = LogisticRegression(C=100).fit(log_odds(trees, features[parts[2]])[:, None], real["label"], real["weight"])
+    fold = {"chromosomes": CONTACT_FOLDS[number], "tuned_on": aside, "trees": trees.tree_count_}
+    return trees, fold | {"slope": round(line.coef_.item(), 5), "intercept": round(line.intercept_.item(), 5)}
+
+
+def train_contact(
+    pairs: pd.DataFrame, plan: Plan, context: Context, start: Model | None, work: Path, folder: Path, own_pairs: bool
+) -> None:
+    if start is not None and not isinstance(start, ContactModel):
+        raise DeepEPIError(f"{plan.start_from} is no contact model.")
+    if plan.split != "chromosome":
+        raise DeepEPIError("The contact model is always cross-fitted by chromosome.")
+    pairs = pairs[distances(pairs).between(NEAREST if own_pairs else 0, FARTHEST).fillna(False)]
+    if pairs.empty:
+        raise DeepEPIError(f"No pair has its ends between {NEAREST:,} and {FARTHEST:,} bp apart.")
+    examples, features = training_set(pairs, context, not own_pairs, plan.seed)
+    folds = []
+    for number in range(len(CONTACT_FOLDS)):
+        notes, trees_file = work / f"fold-{number}.json", work / f"fold-{number}.cbm"
+        if not notes.exists():
+            log.info("Fitting fold %d of %d", number + 1, len(CONTACT_FOLDS))
+            trees, fold = _fit_fold(examples, features, number, plan, start)
+            save_trees(trees, trees_file)
+            with atomic_path(notes) as scratch:
+                scratch.write_text(json.dumps(fold))
+        folds.append(json.loads(notes.read_text()))
+        shutil.copy(trees_file, folder)
+    card = Card(
+        model="contact",
+        settings={"folds": folds, "features": list(features.columns)},
+        reads="The cell type's chromatin at, around and between the centres of the two ends.",
+        training={
+            "seed": plan.seed,
+            "split": "cross-fitted by chromosome",
+            "fine_tuned": start is not None,
+            "calibrated_on": "the given pairs" if own_pairs else "all candidate pairs",
+            "pairs": {"positives": int(examples["label"].sum()), "negatives": int((examples["label"] == 0).sum())},
+        },
+        chromosomes={"train": [], "validation": [], "test": [chrom for fold in CONTACT_FOLDS for chrom in fold]},
+        cell_lines={},
+    )
+    model = ContactModel(card, folder)
+    for line, own in examples.groupby("cell_line"):
+        chromatin = context.own_chromatin or bundled_chromatin(str(line))
+        given, real = own[own["given"]], own[own["calibrates"]]
+        scores = np.repeat(model.probabilities(real, chromatin), real["weight"].round().astype(int))
+        card.cell_lines[str(line)] = {
+            "held_out_scores": percentile_steps(scores),
+            "test_set": "all given pairs, each scored by the fold that never saw its chromosome",
+            "test": without_curve(measure(given, model.probabilities(given, chromatin))),
+            "baseline": {"name": "distance"} | without_curve(measure(given, by_distance(given))),
+        }
+    write_card(card, folder)
