@@ -39,7 +39,9 @@ def predict(
     if set(SEQUENCES) <= set(table.columns):
         for column in SEQUENCES:
             cells = enumerate(table[column].fillna(""), 1)
-            table[column] = pd.array([clean_sequence(text, f"row {row}", Source(column, b"")) for row, text in cells], "str")
+            table[column] = pd.array(
+                [clean_sequence(text, f"row {row}", Source(column, b"")) for row, text in cells], "str"
+            )
     else:
         table = pairs_from_frame(table)
     return score_pairs(table, _names(models) or default_models(context), context).set_axis(pairs.index)
@@ -64,12 +66,16 @@ def variants(
     source: Source | File
     if isinstance(variants, pd.DataFrame):
         records = variants.rename(columns=lambda name: str(name).lower().lstrip("#"))
-        text = records.reindex(columns=["chrom", "pos", "id", "ref", "alt"]).to_csv(sep="\t", index=False, header=False, na_rep=".")
+        text = records.reindex(columns=["chrom", "pos", "id", "ref", "alt"]).to_csv(
+            sep="\t", index=False, header=False, na_rep="."
+        )
         source = Source("the table", text.encode())
     else:
         source = variants
     table = read_variants(source, context.assembly)
-    return pd.concat(variant_effects(table, _names(models) or default_models(context), context, most_links), ignore_index=True)
+    return pd.concat(
+        variant_effects(table, _names(models) or default_models(context), context, most_links), ignore_index=True
+    )
 
 
 def motifs(
@@ -78,7 +84,9 @@ def motifs(
     """A network's motifs. `matrix` holds each one's base frequencies (width, 4), in the order A, C, G, T."""
     context = make_context(cell_line, genome=genome)
     table = interpretation_of(model, context, database).motif_table([context.cell_line])
-    return table.assign(matrix=[m.reshape(-1, 4) for m in table["matrix"]]).drop(columns=["threshold", "first", "filter"])
+    return table.assign(matrix=[m.reshape(-1, 4) for m in table["matrix"]]).drop(
+        columns=["threshold", "first", "filter"]
+    )
 
 
 def tf_pairs(

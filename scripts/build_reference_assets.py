@@ -27,16 +27,22 @@ def gene_table(gencode_parquet: Path, ncbi_sqlite: Path) -> pd.DataFrame:
     )
     genes = genes[genes["chrom"].isin(CHROMOSOMES)]
     # The pseudoautosomal genes are listed twice.
-    genes = genes[~((genes["chrom"] == "chrY") & genes["gencode_symbol"].isin(genes["gencode_symbol"][genes["chrom"] == "chrX"]))]
+    genes = genes[
+        ~((genes["chrom"] == "chrY") & genes["gencode_symbol"].isin(genes["gencode_symbol"][genes["chrom"] == "chrX"]))
+    ]
     with closing(sqlite3.connect(ncbi_sqlite)) as database:
         symbols = pd.read_sql("select _id, symbol from gene_info", database).set_index("_id")["symbol"]
         aliases = pd.read_sql("select _id, alias_symbol from alias", database)
         ensembl = pd.read_sql("select _id, ensembl_id from ensembl", database)
         chromosomes = pd.read_sql("select _id, 'chr' || chromosome as chrom from chromosomes", database)
     # A name counts only on the same chromosome: as today's symbol, else as the alias of a single unclaimed gene.
-    current = symbols.rename("gencode_symbol").reset_index().merge(chromosomes).drop_duplicates(["gencode_symbol", "chrom"])
+    current = (
+        symbols.rename("gencode_symbol").reset_index().merge(chromosomes).drop_duplicates(["gencode_symbol", "chrom"])
+    )
     claimed = genes.merge(current)["_id"]
-    former = aliases[~aliases["_id"].isin(claimed)].rename(columns={"alias_symbol": "gencode_symbol"}).merge(chromosomes)
+    former = (
+        aliases[~aliases["_id"].isin(claimed)].rename(columns={"alias_symbol": "gencode_symbol"}).merge(chromosomes)
+    )
     former = former.drop_duplicates().drop_duplicates(["gencode_symbol", "chrom"], keep=False)
     genes = genes.merge(pd.concat([current, former]).drop_duplicates(["gencode_symbol", "chrom"]), how="left")
     shared = genes.groupby("_id")["gencode_symbol"].transform("nunique") > 1

@@ -41,7 +41,9 @@ def _problem(variant: pd.Series, context: Context) -> str:
 def place_variants(variants: pd.DataFrame, context: Context) -> pd.DataFrame:
     """`chrom`, `start`, `end`, `ref` and `alt` on hg19's plus strand, and a `note` for a variant that is refused."""
     start = variants["pos"] - 1
-    placed = lift(variants[["chrom"]].assign(start=start, end=start + variants["ref"].str.len()), context.assembly, "hg19")
+    placed = lift(
+        variants[["chrom"]].assign(start=start, end=start + variants["ref"].str.len()), context.assembly, "hg19"
+    )
     for allele in ("ref", "alt"):
         opposite = variants[allele].map(lambda bases: decode(reverse_complement(encode(bases))))
         placed[allele] = variants[allele].mask(placed["flipped"], opposite)
@@ -63,8 +65,15 @@ def motif_changes(placed: pd.DataFrame, models: list[Model], context: Context) -
     if placed.empty:
         return changes
     line = context.cell_line if context.is_bundled_line else CELL_LINES[0]
-    named = [(m, stored_interpretation(m.folder, context.cell_line), context.cell_line) for m in models if isinstance(m, DeepEpiModel)]
-    model, found, line = next((choice for choice in named if choice[1]), (open_model("deepepi", line), stored_interpretation("deepepi", line), line))
+    named = [
+        (m, stored_interpretation(m.folder, context.cell_line), context.cell_line)
+        for m in models
+        if isinstance(m, DeepEpiModel)
+    ]
+    model, found, line = next(
+        (choice for choice in named if choice[1]),
+        (open_model("deepepi", line), stored_interpretation("deepepi", line), line),
+    )
     assert found is not None and isinstance(model, DeepEpiModel)
     motifs = found.motifs.query("cell_line == @line and element == 'promoter'").set_index("filter")
     alleles: list[list[str]] = [[], []]
@@ -78,7 +87,9 @@ def motif_changes(placed: pd.DataFrame, models: list[Model], context: Context) -
     floors = motifs["threshold"].to_numpy() - bias
     strengths = []
     for allele, sequences in zip(("ref", "alt"), alleles, strict=True):
-        sites = find_sites(model, "promoter", sequences, floors * 0.5 + bias).join(motifs[["first", "width"]], on="filter")
+        sites = find_sites(model, "promoter", sequences, floors * 0.5 + bias).join(
+            motifs[["first", "width"]], on="filter"
+        )
         site_start, length = sites["offset"] + sites["first"], placed[allele].str.len().to_numpy()[sites["sequence"]]
         over = sites[(site_start < _FLANK + length) & (site_start + sites["width"] > _FLANK)]
         strength = np.zeros((len(placed), len(motifs)))

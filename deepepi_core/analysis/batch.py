@@ -21,7 +21,11 @@ def in_chunks(table: pd.DataFrame, rows: int) -> Iterator[pd.DataFrame]:
 
 
 def read_batch(
-    first: SourceLike, assembly: str, genes: SourceLike | None = None, within: int = 0, promoters: SourceLike | None = None
+    first: SourceLike,
+    assembly: str,
+    genes: SourceLike | None = None,
+    within: int = 0,
+    promoters: SourceLike | None = None,
 ) -> Iterator[pd.DataFrame]:
     """Chunks of pairs: from a list of pairs, from enhancers and `genes`, or from two FASTA files."""
     if genes and promoters:
@@ -31,5 +35,7 @@ def read_batch(
     if genes:
         source = as_source(first)
         most = min(source.most_rows, _MOST_PAIRED)
-        return in_chunks(pair_with_genes(read_intervals(source), read_gene_names(genes), within, assembly, most), CHUNK_ROWS)
+        return in_chunks(
+            pair_with_genes(read_intervals(source), read_gene_names(genes), within, assembly, most), CHUNK_ROWS
+        )
     return stream_pairs(first)

@@ -51,7 +51,9 @@ def parse_query(text: str, assembly: str) -> Query:
     if end > LENGTHS[assembly].get(chrom, 0):
         raise DeepEPIError(f"{title} is not on chromosome 1-22, X or Y of {assembly}.")
     if end - start > limits.LOCUS_BASES:
-        raise DeepEPIError(f"{title} is over the limit of {limits.LOCUS_BASES // 10**6} Mb. Export the whole cell line instead.")
+        raise DeepEPIError(
+            f"{title} is over the limit of {limits.LOCUS_BASES // 10**6} Mb. Export the whole cell line instead."
+        )
     lifted = lift(pd.DataFrame([(chrom, start, end)], columns=INTERVAL), assembly, "hg19").iloc[0]
     if not lifted.chrom:
         raise DeepEPIError(f"{title} does not lift whole from {assembly} to hg19. Try a gene or a smaller region.")

@@ -32,7 +32,9 @@ def pair_with_genes(
     left, right = pairs_within(lifted, starts, distance)
     partners = pd.Series(chosen.index[right].map(names), index=enhancers.index[left], name="gene", dtype="str")
     pairs = enhancers.rename(columns=dict(zip(INTERVAL, columns_of("enhancer"), strict=True))).join(partners)
-    alone = pd.Series(f"no listed gene starts within {distance:,} bp", index=lifted.index).where(lifted["chrom"] != "", "")
+    alone = pd.Series(f"no listed gene starts within {distance:,} bp", index=lifted.index).where(
+        lifted["chrom"] != "", ""
+    )
     pairs["note"] = alone.reindex(pairs.index).where(pairs["gene"].isna(), "")
     if unpaired := len(chosen) - len(set(right)):
         log.warning("%d of the genes have no enhancer within %s bp.", unpaired, f"{distance:,}")

@@ -40,7 +40,10 @@ _ANCHOR_REACH = 30
 def _candidate_links(placed: pd.DataFrame, context: Context) -> pd.DataFrame:
     """The pairs with an end that holds each `variant`; that end is its `element`."""
     chromatin = context.chromatin
-    enhancers, promoters = enhancer_intervals(chromatin.enhancers), promoter_intervals(chromatin.promoters["gene"], chromatin)
+    enhancers, promoters = (
+        enhancer_intervals(chromatin.enhancers),
+        promoter_intervals(chromatin.promoters["gene"], chromatin),
+    )
     holders = []
     for called, length in ((enhancers, ENHANCER_LENGTH), (promoters, PROMOTER_LENGTH)):
         variants, rows = pairs_within(resized(placed, 1), called, length // 2 - 1)
@@ -56,7 +59,9 @@ def _candidate_links(placed: pd.DataFrame, context: Context) -> pd.DataFrame:
     return pairs[distances(pairs) > PROMOTER_ZONE].reset_index(drop=True)
 
 
-def _sequence_changes(links: pd.DataFrame, placed: pd.DataFrame, model: SequenceModel, context: Context) -> pd.DataFrame:
+def _sequence_changes(
+    links: pd.DataFrame, placed: pd.DataFrame, model: SequenceModel, context: Context
+) -> pd.DataFrame:
     before = model.score(links[PAIR], context)
     scored = links[before["score"].notna()]
     sequences = {}
@@ -64,7 +69,9 @@ def _sequence_changes(links: pd.DataFrame, placed: pd.DataFrame, model: Sequence
         read = read_elements(scored[PAIR], element, model.reading, context.genome)
         sequences[f"{element}_sequence"] = [
             with_allele(sequence, start, placed.loc[variant]) if holder == element else sequence
-            for sequence, start, variant, holder in zip(read["sequence"], read["start"], scored["variant"], scored["element"], strict=True)
+            for sequence, start, variant, holder in zip(
+                read["sequence"], read["start"], scored["variant"], scored["element"], strict=True
+            )
         ]
     after = model.score(pd.DataFrame(sequences, index=scored.index, dtype="str"), context)
     return before.assign(change=after["score"] - before["score"])
@@ -84,14 +91,18 @@ def _contact_changes(links: pd.DataFrame, placed: pd.DataFrame, model: Model, co
     return before.assign(change=change)
 
 
-def _effects(variants: pd.DataFrame, models: list[Model], ranker: Model, context: Context, most_links: int) -> pd.DataFrame:
+def _effects(
+    variants: pd.DataFrame, models: list[Model], ranker: Model, context: Context, most_links: int
+) -> pd.DataFrame:
     placed = place_variants(variants, context)
     usable = placed[placed["note"] == ""]
     usable = usable.join(motif_changes(usable, models, context))
     candidates = _candidate_links(usable, context)
     links = ranked(candidates, ranker, context).join(candidates[["variant", "element", "called"]])
     # Near links come first in the ranking, and must not crowd out all the scored ones.
-    links = links[links.groupby(["variant", links["contact_score"].isna()]).cumcount() < most_links].reset_index(drop=True)
+    links = links[links.groupby(["variant", links["contact_score"].isna()]).cumcount() < most_links].reset_index(
+        drop=True
+    )
     effects = links[["variant", "element", *PAIR, "gene"]].assign(note=np.where(links["called"], "", UNCALLED))
     effects["note"] = effects["note"].astype("str")
     for model in models:

@@ -11,13 +11,12 @@ from deepepi_core.cell_lines import CELL_LINES
 from deepepi_core.chromatin.calls import call_enhancers, call_promoters, strongest_apart
 from deepepi_core.chromatin.chromatin import Chromatin, bundled_chromatin
 from deepepi_core.chromatin.marks import ENCODE_TARGETS, parse_mark
+from deepepi_core.chromatin.orientation import motif_sites, oriented_sites
 from deepepi_core.chromatin.summarise import binned, ctcf_anchors
 from deepepi_core.chromatin.tracks import nearest, strength_near
 from deepepi_core.data import registry, targetfinder
 from deepepi_core.data.download import fetch
 from deepepi_core.errors import DeepEPIError
-from deepepi_core.genome.chromosomes import on_axis
-from deepepi_core.genome.intervals import centres
 from deepepi_core.genome.lift import lift_peaks
 from deepepi_core.inputs.peaks import read_peaks
 from deepepi_core.inputs.source import SourceLike, as_source
@@ -36,7 +35,9 @@ def _with_usual(chromatin: Chromatin, others: Sequence[Chromatin]) -> Chromatin:
     return replace(chromatin, anchors=chromatin.anchors.assign(**usual))
 
 
-def _summarise(name: str, peaks: dict[str, pd.DataFrame], motifs: pd.DataFrame, others: Sequence[Chromatin]) -> Chromatin:
+def _summarise(
+    name: str, peaks: dict[str, pd.DataFrame], motifs: pd.DataFrame, others: Sequence[Chromatin]
+) -> Chromatin:
     tracks = {mark: binned(table, mark) for mark, table in peaks.items() if mark != "CTCF"}
     promoters = call_promoters(peaks, tracks)
     enhancers = call_enhancers(peaks, tracks, promoters)
@@ -80,16 +81,19 @@ def encode_peaks(cell_line: str) -> dict[str, pd.DataFrame]:
     return {mark: targetfinder.peaks(cell_line, name) for mark, name in ENCODE_TARGETS.items() if name in assayed}
 
 
+def orientation_evidence() -> tuple[pd.DataFrame, list[pd.DataFrame], list[pd.DataFrame]]:
+    """The motif sites, and all six lines' CTCF and cohesin peaks."""
+
+    def files(*targets: str) -> list[pd.DataFrame]:
+        assayed = [(line, name) for line in CELL_LINES for name in targets if name in targetfinder.peak_files(line)]
+        return [targetfinder.peaks(line, name) for line, name in assayed]
+
+    return motif_sites(pd.read_csv(fetch(registry.CTCF_MOTIF_SITES), sep="\t")), files("CTCF"), files("RAD21", "SMC3")
+
+
 def build_bundled(folder: Path) -> None:
     """Compute the six lines' summaries."""
-    sites = pd.read_csv(fetch(registry.CTCF_MOTIF_SITES), sep="\t")
-    motifs = pd.DataFrame(
-        {
-            "position": on_axis(sites["chrom"], centres(sites)) // 10 * 10,
-            "strand": np.where(sites["strand"] == "+", 1, -1),
-            "motif": (sites["score"] * 2).round() / 2,
-        }
-    ).sort_values("position")
+    motifs = oriented_sites(*orientation_evidence())
     lines = [_summarise(line, encode_peaks(line), motifs, ()) for line in CELL_LINES]
     for line in lines:
         _with_usual(line, [other for other in lines if other is not line]).save(folder / line.name)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from deepepi_core.chromatin.tracks import nearest, strength_near
+from deepepi_core.chromatin.tracks import nearest, sorted_summits, strength_near
 from deepepi_core.genome.chromosomes import on_axis
 from deepepi_core.genome.genes import genes
 
@@ -12,10 +12,6 @@ MOST_ENHANCERS = 50_000
 ENHANCER_SPACING = 1500
 PROMOTER_ZONE = 2500
 _GRID = 50
-
-
-def _summits(peaks: pd.DataFrame) -> np.ndarray:
-    return np.sort(on_axis(peaks["chrom"], peaks["summit"]))
 
 
 def _snapped(positions: np.ndarray, summits: np.ndarray, reach: int) -> np.ndarray:
@@ -49,7 +45,7 @@ def call_promoters(peaks: dict[str, pd.DataFrame], tracks: dict[str, pd.DataFram
             inner = ~active & table["coding"].to_numpy() & (into_gene > 0) & (into_gene < table["end"] - table["start"])
             positions, active = np.where(inner, first, tss), active | inner
     if sharp := next((mark for mark in ("accessibility", "POLR2A") if mark in peaks), None):
-        positions = _snapped(positions, _summits(peaks[sharp]), 1000)
+        positions = _snapped(positions, sorted_summits(peaks[sharp]), 1000)
     called = pd.DataFrame({"position": positions, "gene": table.index})[np.asarray(active & named)]
     return called.sort_values(["position", "gene"], ignore_index=True)
 
@@ -64,7 +60,7 @@ def call_enhancers(
     marks = [mark for mark in ("accessibility", "H3K27ac") if mark in peaks]
     if not marks:
         return None
-    positions = np.unique(_summits(peaks[marks[0]]) // _GRID * _GRID)
+    positions = np.unique(sorted_summits(peaks[marks[0]]) // _GRID * _GRID)
     activity = np.prod([strength_near(tracks[mark], positions, 1000) for mark in marks], axis=0) ** (1 / len(marks))
     coding = genes().query("coding")
     starts = np.sort(np.concatenate([on_axis(coding["chrom"], coding["tss"]), promoters["position"]]))
@@ -78,6 +74,8 @@ def strongest_apart(candidates: pd.DataFrame) -> pd.DataFrame:
     keep = pd.Series(True, index=candidates.index)
     for step in (-3, -2, -1, 1, 2, 3):
         other = candidates.shift(step)
-        stronger = other["activity"] >= candidates["activity"] if step > 0 else other["activity"] > candidates["activity"]
+        stronger = (
+            other["activity"] >= candidates["activity"] if step > 0 else other["activity"] > candidates["activity"]
+        )
         keep &= ~(stronger & ((other["position"] - candidates["position"]).abs() < ENHANCER_SPACING))
     return candidates[keep].nlargest(MOST_ENHANCERS, "activity").sort_values("position", ignore_index=True)

@@ -45,7 +45,7 @@ def binned(peaks: pd.DataFrame, mark: str) -> pd.DataFrame:
 
 
 def ctcf_anchors(peaks: pd.DataFrame, motifs: pd.DataFrame) -> pd.DataFrame:
-    """One anchor for each bound kilobase: `position`, `strength`, `strand` (1, -1, or 0 with no motif) and `motif`.
+    """One anchor for each bound kilobase: `position`, `strength`, `strand` (1, -1, or 0 if unknown) and `motif`.
 
     `motifs` has `position`, `strand` and `motif` (its score), sorted by position.
     """

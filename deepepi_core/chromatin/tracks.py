@@ -3,6 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from deepepi_core.genome.chromosomes import on_axis
+
+
+def sorted_summits(peaks: pd.DataFrame) -> np.ndarray:
+    return np.sort(on_axis(peaks["chrom"], peaks["summit"]))
+
 
 def nearest(sorted_positions: np.ndarray, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The index of, and the distance to, the nearest of `sorted_positions`, which must not be empty."""

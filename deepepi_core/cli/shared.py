@@ -15,12 +15,22 @@ if TYPE_CHECKING:
     from deepepi_core.models.interface import Context
 
 cell_line = click.option("--cell-line", "-c", help="GM12878, HUVEC, HeLa-S3, IMR90, K562 or NHEK.")
-cell_lines = click.option("--cell-line", "-c", help="GM12878, HUVEC, HeLa-S3, IMR90, K562, NHEK; several with commas, or all.")
+cell_lines = click.option(
+    "--cell-line", "-c", help="GM12878, HUVEC, HeLa-S3, IMR90, K562, NHEK; several with commas, or all."
+)
 assembly = click.option("--assembly", default="hg19", help="hg19 or hg38, for all coordinates in and out.")
 genome = click.option("--genome", type=Path, help="Your own hg19, as FASTA (plain or BGZF) or 2bit.")
 peaks = click.option("--peaks", multiple=True, metavar="MARK=FILE", help="Your cell type's peaks; CTCF at the least.")
-models = click.option("--models", help="Any of deepepi, contact, ep2vec, dna2vec or a model folder, with commas.  [default: deepepi,contact]")
-output = click.option("--output", "-o", type=Path, help="A .tsv, .csv, .xlsx, .bedpe or .interact file.  [default: TSV on standard output]")
+models = click.option(
+    "--models",
+    help="Any of deepepi, contact, ep2vec, dna2vec or a model folder, with commas.  [default: deepepi,contact]",
+)
+output = click.option(
+    "--output",
+    "-o",
+    type=Path,
+    help="A .tsv, .csv, .xlsx, .bedpe or .interact file.  [default: TSV on standard output]",
+)
 
 
 def listed(text: str | None) -> list[str]:
@@ -30,10 +40,14 @@ def listed(text: str | None) -> list[str]:
 def line_names(text: str | None) -> list[str]:
     from deepepi_core.cell_lines import CELL_LINES, parse_cell_line
 
-    return list(CELL_LINES) if (text or "").lower() == "all" else list(dict.fromkeys(map(parse_cell_line, listed(text))))
+    return (
+        list(CELL_LINES) if (text or "").lower() == "all" else list(dict.fromkeys(map(parse_cell_line, listed(text))))
+    )
 
 
-def context_of(line: str | None, assembly: str, genome: Path | None, peaks: tuple[str, ...], ask_ucsc: bool = False) -> "Context":
+def context_of(
+    line: str | None, assembly: str, genome: Path | None, peaks: tuple[str, ...], ask_ucsc: bool = False
+) -> "Context":
     from deepepi_core.analysis.contexts import make_context
 
     files = dict(item.split("=", 1) for item in peaks if "=" in item)

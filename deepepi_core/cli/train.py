@@ -12,7 +12,11 @@ _COUNT = click.IntRange(1)
 @click.command()
 @click.option("--output", "-o", type=Path, default="deepepi-model", help="The folder to write.")
 @click.option("--replace", is_flag=True, help="Replace the model there, once the new one is finished.")
-@click.option("--model", type=click.Choice(["deepepi", "dna2vec", "ep2vec", "contact"]), help="[default: deepepi, or the kind of --from]")
+@click.option(
+    "--model",
+    type=click.Choice(["deepepi", "dna2vec", "ep2vec", "contact"]),
+    help="[default: deepepi, or the kind of --from]",
+)
 @click.option("--from", "start_from", help="A bundled model's name, or a model folder, to fine-tune.")
 @click.option("--pairs", help="Your own pairs, with a label column.  [default: TargetFinder's]")
 @click.option("--loops", help="Or a BEDPE of loops, with --enhancers and --promoters.")
@@ -26,7 +30,9 @@ _COUNT = click.IntRange(1)
 @click.option("--seed", type=click.IntRange(0))
 @click.option("--epochs", type=_COUNT, help="Passes in each stage; for trees, the most trees.")
 @click.option("--published", is_flag=True, help="The paper's network and protocol. Other options change it further.")
-@click.option("--filters", type=click.Choice(["pretrain", "bundled", "random"]), help="Only random filters train with the pairs.")
+@click.option(
+    "--filters", type=click.Choice(["pretrain", "bundled", "random"]), help="Only random filters train with the pairs."
+)
 @click.option("--teacher/--no-teacher", default=None, help="Smooth the targets with a linear model of the motifs.")
 @click.option("--balance", type=click.Choice(["matched", "class-weights", "shift"]))
 @click.option("--shift", type=_COUNT, help="The step of shift augmentation; the paper tried 10, 25 and 50 bp.")

@@ -13,7 +13,9 @@ from deepepi_core.cli import shared
 @shared.assembly
 @shared.genome
 @shared.peaks
-@click.option("--links", type=click.IntRange(1), default=10, help="The most links for a variant, of the near and of the scored.")
+@click.option(
+    "--links", type=click.IntRange(1), default=10, help="The most links for a variant, of the near and of the scored."
+)
 @shared.output
 def variants(
     vcf: str, cell_line: str | None, models: str | None, assembly: str, genome: Path | None, peaks: tuple[str, ...],

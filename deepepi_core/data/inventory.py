@@ -8,7 +8,12 @@ from deepepi_core.paths import ASSETS, cache_folder
 _OWN = "DeepEPI"
 _BUNDLED = (
     ("models", "Contact, DeepEPI, DNA2Vec and EP2vec models.", f"{_OWN}, from TargetFinder, Rao et al. 2014", "MIT"),
-    ("chromatin", "Summary tracks, CTCF anchors and candidate elements of six cell lines.", f"{_OWN}, from ENCODE", "MIT"),
+    (
+        "chromatin",
+        "Summary tracks, CTCF anchors and candidate elements of six cell lines.",
+        f"{_OWN}, from ENCODE",
+        "MIT",
+    ),
     ("results", "Motifs, TF pairs and accuracy.", f"{_OWN}, with HOCOMOCO and BioGRID", "MIT"),
     ("genes.parquet", "Gene search.", "GENCODE 19 and NCBI Gene", "Free for any use"),
     ("example", "Sequence of chr22:20,000,001-21,000,000.", "Genome Reference Consortium", "Free for any use"),

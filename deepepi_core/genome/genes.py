@@ -14,7 +14,18 @@ from deepepi_core.paths import ASSETS
 GENE_TABLE = ASSETS / "genes.parquet"
 # A spreadsheet turns these families' symbols into dates.
 _DATE_FAMILIES = {2: ("FEB",), 3: ("MARCH", "MARC"), 4: ("APR",), 9: ("SEPT", "SEP"), 10: ("OCT",), 12: ("DEC",)}
-_DATE_FORMS = ("%d-%b", "%b-%d", "%d %b", "%d. %b", "%d-%b-%y", "%d-%b-%Y", "%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y")
+_DATE_FORMS = (
+    "%d-%b",
+    "%b-%d",
+    "%d %b",
+    "%d. %b",
+    "%d-%b-%y",
+    "%d-%b-%Y",
+    "%Y-%m-%d",
+    "%m/%d/%Y",
+    "%d/%m/%Y",
+    "%d.%m.%Y",
+)
 
 
 class UnknownGeneError(DeepEPIError):
@@ -45,11 +56,16 @@ def _from_date(text: str) -> list[int]:
     numbers = []
     for form in _DATE_FORMS:
         try:
-            date = datetime.datetime.strptime("2000 " * ("y" not in form.lower()) + text, "%Y " * ("y" not in form.lower()) + form)
+            date = datetime.datetime.strptime(
+                "2000 " * ("y" not in form.lower()) + text, "%Y " * ("y" not in form.lower()) + form
+            )
         except ValueError:
             continue
         for family in _DATE_FAMILIES.get(date.month, ()):
-            numbers += _lookup(f"{family}{date.day}", ("gencode_symbol",) if date.month in (3, 9) else ("symbol", "gencode_symbol", "aliases"))
+            numbers += _lookup(
+                f"{family}{date.day}",
+                ("gencode_symbol",) if date.month in (3, 9) else ("symbol", "gencode_symbol", "aliases"),
+            )
     return list(dict.fromkeys(numbers))
 
 
@@ -66,5 +82,7 @@ def find_gene(name: str, suggest: bool = True) -> int:
         options = [f"{row.symbol} ({row.chrom}:{row.tss + 1:,})" for row in table.loc[numbers[:4]].itertuples()]
         raise UnknownGeneError(f"{name!r} could be {' or '.join(options)}; give the one you mean, or its position")
     candidates = [symbol for symbol in _names("symbol") if symbol[0] == text[:1]] if suggest else []
-    close = [table["symbol"].iat[_lookup(match)[0]] for match in difflib.get_close_matches(text[:30], candidates, 3, 0.7)]
+    close = [
+        table["symbol"].iat[_lookup(match)[0]] for match in difflib.get_close_matches(text[:30], candidates, 3, 0.7)
+    ]
     raise UnknownGeneError(f"unknown gene {name[:40]!r}" + (f"; did you mean {' or '.join(close)}?" if close else ""))

@@ -17,6 +17,10 @@ MOST_UNKNOWN = 0.1
 class Genome:
     sources: tuple[SequenceSource, ...]
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(source.name for source in self.sources)
+
     def read(self, chrom: str, start: int, end: int) -> tuple[str, str]:
         """The sequence in A, C, G, T and N, and its source's name; both empty if no source has it.
 
@@ -30,6 +34,10 @@ class Genome:
                 if sequence.count("N") <= MOST_UNKNOWN * len(sequence):
                     break
         return best
+
+
+def may_ask_ucsc(genome: Genome) -> bool:
+    return any(isinstance(source, Ucsc) and source.may_ask for source in genome.sources)
 
 
 def _choice_file() -> Path:

@@ -56,12 +56,16 @@ def lift_peaks(peaks: pd.DataFrame, assembly: str, name: str) -> pd.DataFrame:
     beyond = peaks["summit"] > peaks["chrom"].map(LENGTHS[assembly])
     if beyond.any():
         first = peaks[beyond].iloc[0]
-        raise DeepEPIError(f"{name}: {first.chrom}:{first.summit:,} is past the chromosome's end, so it is not {assembly}.")
+        raise DeepEPIError(
+            f"{name}: {first.chrom}:{first.summit:,} is past the chromosome's end, so it is not {assembly}."
+        )
     lifted = lift(peaks, assembly, "hg19")
     offset = np.where(lifted["flipped"], peaks["end"] - 1 - peaks["summit"], peaks["summit"] - peaks["start"])
     kept = lifted.assign(summit=lifted["start"] + offset, signal=peaks["signal"]).query("chrom != ''")
     if kept.empty:
         raise DeepEPIError(f"{name}: none of its peaks lifts from {assembly} to hg19.")
     if len(kept) < len(peaks):
-        log.warning("%s: %d of %d peaks do not lift whole to hg19 and are left out.", name, len(peaks) - len(kept), len(peaks))
+        log.warning(
+            "%s: %d of %d peaks do not lift whole to hg19 and are left out.", name, len(peaks) - len(kept), len(peaks)
+        )
     return kept.drop(columns="flipped").reset_index(drop=True)

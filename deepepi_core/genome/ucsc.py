@@ -22,6 +22,7 @@ class Ucsc:
     name = "UCSC"
 
     def __init__(self, may_ask: bool) -> None:
+        self.may_ask = may_ask
         self.requests_left = limits.UCSC_ELEMENTS if may_ask else 0
 
     def fetch(self, chrom: str, start: int, end: int) -> str | None:

@@ -78,7 +78,9 @@ def parse_positions(cells: pd.Series) -> pd.Series:
     return pd.Series(positions, index=cells.index)
 
 
-def parse_intervals(chroms: pd.Series, starts: pd.Series, ends: pd.Series, one_based: pd.Series | int = 0) -> pd.DataFrame:
+def parse_intervals(
+    chroms: pd.Series, starts: pd.Series, ends: pd.Series, one_based: pd.Series | int = 0
+) -> pd.DataFrame:
     """Swapped ends are put in order, and an interval of no length becomes the one base at its start."""
     if (chroms == "").any():
         raise BadCellError((chroms == "").idxmax(), "a chromosome is missing.")

@@ -84,7 +84,9 @@ def describe_pairs(source: SourceLike) -> str:
 
 def pairs_from_frame(frame: pd.DataFrame) -> pd.DataFrame:
     if frame.empty:
-        return pd.DataFrame({name: pd.Series(dtype=int if name[-3:] in ("art", "end") else "str") for name in PAIR_COLUMNS})
+        return pd.DataFrame(
+            {name: pd.Series(dtype=int if name[-3:] in ("art", "end") else "str") for name in PAIR_COLUMNS}
+        )
     table, cells = table_of(frame.drop(columns="note") if "note" in frame and not frame["note"].any() else frame)
     originals = frame.drop(columns=[name for name in ["note"] if name in frame and name not in cells])
     with naming_lines(table.source):

@@ -36,7 +36,9 @@ def _split(source: Source, lines: Iterable[str], separator: str | None) -> Itera
     try:
         for cells in reader:
             if reader.line_num > number and any(cell.count(separator) > 3 and "\n" in cell for cell in cells):
-                raise source.error("a quotation mark opens here and swallows the next rows. Close or remove it.", number)
+                raise source.error(
+                    "a quotation mark opens here and swallows the next rows. Close or remove it.", number
+                )
             if "".join(cells).strip():
                 yield number, cells
             number = reader.line_num + 1

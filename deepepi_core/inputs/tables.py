@@ -110,7 +110,12 @@ def read_table(source: Source) -> Table:
     for position in range(first + 1, min(first + 5, len(stripped) - 1)):
         if not _is_data(stripped[position]) and _is_data(stripped[position + 1]):
             names = sum(bool(_COORDINATE_WORD.search(squash(cell))) for cell in stripped[position])
-            if names >= 2 and len(stripped[position]) > _used_width(stripped[first]) - 1 and not is_remark(stripped[position]) and stripped[position] not in stripped[:first]:
+            if (
+                names >= 2
+                and len(stripped[position]) > _used_width(stripped[first]) - 1
+                and not is_remark(stripped[position])
+                and stripped[position] not in stripped[:first]
+            ):
                 first = position + 1
                 break
     header = _header_among(stripped[:first], stripped[first])

@@ -13,7 +13,9 @@ from deepepi_core.inputs.source import Source, SourceLike, as_source
 from deepepi_core.inputs.tables import naming_lines
 
 _PLACE = r"(?P<chrom>[\w.]+?)[\s:_-]+(?:g\.)?(?P<pos>\d[\d,]*(?:\.0+)?)"
-_VCF = re.compile(rf"{_PLACE}\t(?P<id>[^\t]*)\t(?P<ref>[ACGTN]+)\t(?P<alt>[ACGTN*.,]+|[^\t]*[<\[\]][^\t]*)(\t.*)?", re.I)
+_VCF = re.compile(
+    rf"{_PLACE}\t(?P<id>[^\t]*)\t(?P<ref>[ACGTN]+)\t(?P<alt>[ACGTN*.,]+|[^\t]*[<\[\]][^\t]*)(\t.*)?", re.I
+)
 _TYPED = re.compile(
     rf"{_PLACE}[\s:_-]*(?P<id>)(?P<ref>[ACGT]+)(?:\s*(?:->|>|→|/)\s*|[\s:_-]+)(?P<alt>[ACGT]+(?:[,/\t][ACGT]+)*)", re.I
 )
@@ -30,7 +32,9 @@ def _check_contig(source: Source, line: int, text: str, assembly: str) -> None:
         chrom, length = standard_chromosome(contig[1]), int(contig[2])
         stated = [name for name, lengths in LENGTHS.items() if lengths.get(chrom) == length]
         if stated and assembly not in stated:
-            raise source.error(f"its contig lengths are {stated[0]}'s, but {assembly} is chosen. Choose {stated[0]}.", line)
+            raise source.error(
+                f"its contig lengths are {stated[0]}'s, but {assembly} is chosen. Choose {stated[0]}.", line
+            )
 
 
 def read_variants(source: SourceLike, assembly: str, most: int = limits.FILE_VARIANTS) -> pd.DataFrame:

@@ -31,10 +31,14 @@ def examples_of(model: SequenceModel, cell_line: str, genome: Genome) -> pd.Data
     pairs = pd.read_parquet(own) if own.exists() else targetfinder.labelled_pairs(model.card.training_lines)
     if model.card.training["split"] == "chromosome" and not own.exists():
         pairs = pairs[pairs["cell_line"] == cell_line]
-    known = assign_parts(with_sequences(pairs, model.reading, genome), model.card.training["split"], model.card.training["seed"])
+    known = assign_parts(
+        with_sequences(pairs, model.reading, genome), model.card.training["split"], model.card.training["seed"]
+    )
     known = known if own.exists() else known[known["cell_line"] == cell_line]
     if not known["label"].any():
-        raise DeepEPIError(f"No interacting pair of this model and cell line has known sequence: {HOW_TO_GET_SEQUENCE}.")
+        raise DeepEPIError(
+            f"No interacting pair of this model and cell line has known sequence: {HOW_TO_GET_SEQUENCE}."
+        )
     return known.reset_index(drop=True)
 
 
@@ -47,11 +51,16 @@ def interacting_sequences(pairs: pd.DataFrame, element: str) -> list[str]:
     return _distinct_elements(pairs[pairs["label"] == 1], element)["sequence"].tolist()
 
 
-def _tf_table(model: DeepEpiModel, motifs: pd.DataFrame, pairs: pd.DataFrame, element: str, assays_of: str) -> pd.DataFrame:
+def _tf_table(
+    model: DeepEpiModel, motifs: pd.DataFrame, pairs: pd.DataFrame, element: str, assays_of: str
+) -> pd.DataFrame:
     sequences = interacting_sequences(pairs, element)
     counts = named_sites(model, motifs, sequences).groupby("tf")["sequence"]
     table = pd.DataFrame(
-        {"frequency": counts.nunique() / len(sequences), "sites_per_kb": counts.size() / sum(map(len, sequences)) * 1000}
+        {
+            "frequency": counts.nunique() / len(sequences),
+            "sites_per_kb": counts.size() / sum(map(len, sequences)) * 1000,
+        }
     )
     # The filters were pre-trained on the peaks of other chromosomes.
     tested = _distinct_elements(pairs[pairs["promoter_chrom"].isin(TEST_CHROMOSOMES)], element)
@@ -80,7 +89,9 @@ def interpret(
         assays_of = line if check_encode and line in CELL_LINES else ""
         found = {
             "motifs": pd.concat(towers),
-            "tfs": pd.concat(_tf_table(model, t, pairs, end, assays_of) for t, end in zip(towers, ELEMENTS, strict=True)),
+            "tfs": pd.concat(
+                _tf_table(model, t, pairs, end, assays_of) for t, end in zip(towers, ELEMENTS, strict=True)
+            ),
         }
         if top_cells:
             held_out = pairs[pairs["part"] != "train"].reset_index(drop=True)

@@ -22,7 +22,9 @@ def _fitting_kmers(matrix: np.ndarray, kmers: np.ndarray) -> np.ndarray:
     return chances >= CORE_SHARE * chances.max()
 
 
-def enriched_in_top_kmers(model: Ep2vecModel, element: str, sequences: list[str], database: pd.DataFrame) -> pd.DataFrame:
+def enriched_in_top_kmers(
+    model: Ep2vecModel, element: str, sequences: list[str], database: pd.DataFrame
+) -> pd.DataFrame:
     """For each TF: how many elements' top k-mer fits its motif, against a k-mer drawn from each element at random."""
     k, paragraphs = model.settings.k, model.paragraphs[element]
     top, background = np.zeros(4**k + 1), np.zeros(4**k + 1)

@@ -14,7 +14,10 @@ _MATCH_TEXT = ["tf", "family", "alternatives", "match", "uniprot", "strand"]
 
 def _consensus(matrix: np.ndarray) -> str:
     letters = [BASES[base] for base in matrix.argmax(axis=1)]
-    return "".join(c if bits >= 0.8 else c.lower() if bits >= 0.15 else "n" for c, bits in zip(letters, information(matrix), strict=True))
+    return "".join(
+        c if bits >= 0.8 else c.lower() if bits >= 0.15 else "n"
+        for c, bits in zip(letters, information(matrix), strict=True)
+    )
 
 
 def _best_matches(matrices: list[np.ndarray], own: list[np.ndarray], database: pd.DataFrame) -> pd.DataFrame:
@@ -32,16 +35,15 @@ def _best_matches(matrices: list[np.ndarray], own: list[np.ndarray], database: p
     return best[_MATCH_TEXT].astype("str").fillna("").join(best[["p_value", "e_value", "offset"]])
 
 
-def find_motifs(
-    model: DeepEpiModel, element: str, sequences: list[str], database: pd.DataFrame
-) -> pd.DataFrame:
+def find_motifs(model: DeepEpiModel, element: str, sequences: list[str], database: pd.DataFrame) -> pd.DataFrame:
     """One row for each filter. A filter with too few sites gets a flat matrix."""
     profiles = filter_profiles(model, element)
     sites = find_sites(model, element, sequences, profiles["threshold"].to_numpy())
     counts = sites.groupby("filter")["sequence"].agg(["size", "nunique"]).reindex(profiles.index, fill_value=0)
     enough = sites[sites["filter"].map(counts["size"]) >= LEAST_SITES]
     matrices = [
-        matrix_of(enough[enough["filter"] == row.Index], sequences, row.first, row.width) for row in profiles.itertuples()
+        matrix_of(enough[enough["filter"] == row.Index], sequences, row.first, row.width)
+        for row in profiles.itertuples()
     ]
     motifs = _best_matches(matrices, profiles["matrix"].tolist(), database).assign(
         consensus=[_consensus(matrix) for matrix in matrices],
@@ -63,10 +65,14 @@ def named_sites(model: DeepEpiModel, motifs: pd.DataFrame, sequences: list[str])
     """
     motifs = motifs.set_index("filter").sort_index()
     sites = find_sites(model, motifs["element"].iloc[0], sequences, motifs["threshold"].to_numpy())
-    sites = sites.join(motifs[["motif_id", "tf", "strand", "first", "width", "threshold"]], on="filter").query("tf != ''")
+    sites = sites.join(motifs[["motif_id", "tf", "strand", "first", "width", "threshold"]], on="filter").query(
+        "tf != ''"
+    )
     start = sites["offset"] + sites["first"]
     sites = sites.assign(start=start, end=start + sites["width"]).sort_values(["sequence", "tf", "start"])
-    same_place = (sites["start"] < sites["end"].shift()) & sites[["sequence", "tf"]].eq(sites[["sequence", "tf"]].shift()).all(axis=1)
+    same_place = (sites["start"] < sites["end"].shift()) & sites[["sequence", "tf"]].eq(
+        sites[["sequence", "tf"]].shift()
+    ).all(axis=1)
     best = sites.loc[(sites["response"] - sites["threshold"]).groupby((~same_place).cumsum()).idxmax()]
     columns = ["sequence", "bin", "start", "end", "tf", "strand", "motif_id", "response"]
     return best[columns].sort_values(["sequence", "start"], ignore_index=True)

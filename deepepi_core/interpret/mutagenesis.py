@@ -35,7 +35,9 @@ def mutagenesis(model: DeepEpiModel, enhancer: str, promoter: str) -> pd.DataFra
         slots = np.flatnonzero(rows == first_row)[0] + firsts[:, None] + np.arange(touched)
         replacements = new_bins[new_spans[:, :1] + np.arange(touched)]
 
-        def rescore(batch: np.ndarray, slots: np.ndarray = slots, replacements: np.ndarray = replacements) -> np.ndarray:
+        def rescore(
+            batch: np.ndarray, slots: np.ndarray = slots, replacements: np.ndarray = replacements
+        ) -> np.ndarray:
             changed = np.repeat(bins[None], len(batch), axis=0)
             changed[np.arange(len(batch))[:, None], slots[batch]] = replacements[batch]
             return runner.logits_of_bins(changed, np.repeat(rows[None] >= 0, len(batch), axis=0))

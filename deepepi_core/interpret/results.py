@@ -73,4 +73,7 @@ def meme_text(motifs: pd.DataFrame) -> str:
     return "\n".join(lines) + "\n"
 
 
-
+def edge_list(tf_pairs: pd.DataFrame) -> pd.DataFrame:
+    """Under the column names that Cytoscape's network import recognises."""
+    names = {"enhancer_tf": "source", "biogrid": "interaction", "promoter_tf": "target"}
+    return tf_pairs[[*names, "cell_line", "attention", "count", "loci", "enrichment", "fdr"]].rename(columns=names)

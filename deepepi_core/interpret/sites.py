@@ -46,7 +46,9 @@ def find_sites(model: DeepEpiModel, element: str, sequences: Sequence[str], thre
 def matrix_of(sites: pd.DataFrame, sequences: Sequence[str], first: int, width: int) -> np.ndarray:
     """Base frequencies (width, 4) over the sites' windows, from `first` bases into them."""
     starts = (sites["offset"] + first).tolist()
-    text = "".join(sequences[n][start : start + width] for n, start in zip(sites["sequence"].tolist(), starts, strict=True))
+    text = "".join(
+        sequences[n][start : start + width] for n, start in zip(sites["sequence"].tolist(), starts, strict=True)
+    )
     counts = np.eye(5, 4)[encode(text).reshape(-1, width)].sum(axis=0) + 0.25
     return counts / counts.sum(axis=1, keepdims=True)
 
@@ -64,7 +66,9 @@ def filter_profiles(model: DeepEpiModel, element: str) -> pd.DataFrame:
     """
     settings = model.settings
     sequence = decode(np.random.default_rng(0).integers(4, size=_RANDOM_BASES, dtype=np.uint8))
-    bins = np.concatenate([block.max(axis=1) for block in _responses(model, element, pack_elements([sequence], settings)[0])])
+    bins = np.concatenate(
+        [block.max(axis=1) for block in _responses(model, element, pack_elements([sequence], settings)[0])]
+    )
     thresholds = np.quantile(bins, 1 - SITE_CHANCE * settings.pool, axis=0)
     sites = find_sites(model, element, [sequence], thresholds)
     rows = []
@@ -73,6 +77,12 @@ def filter_profiles(model: DeepEpiModel, element: str) -> pd.DataFrame:
         bits = information(matrix)
         informative = np.flatnonzero(bits >= min(LEAST_BITS, np.sort(bits)[-SHORTEST_MOTIF]))
         first, last = informative[0], informative[-1] + 1
-        rows.append((max(threshold, 0),  # the network does not see what ReLU removes
- first, last - first, matrix[first:last]))
+        rows.append(
+            (
+                max(threshold, 0),  # the network does not see what ReLU removes
+                first,
+                last - first,
+                matrix[first:last],
+            )
+        )
     return pd.DataFrame(rows, columns=["threshold", "first", "width", "matrix"])

@@ -20,7 +20,10 @@ LOCUS_GAP = 50_000
 def credit_pairs(model: DeepEpiModel, pairs: pd.DataFrame, motifs: pd.DataFrame, top_cells: int) -> pd.DataFrame:
     """The credits of each `pair` (its row number) within its top cells, and its CTCF-CTCF cell wherever that ranks."""
     sequences = [pairs[f"{element}_sequence"].tolist() for element in ELEMENTS]
-    sites = [named_sites(model, motifs[motifs["element"] == end], texts) for end, texts in zip(ELEMENTS, sequences, strict=True)]
+    sites = [
+        named_sites(model, motifs[motifs["element"] == end], texts)
+        for end, texts in zip(ELEMENTS, sequences, strict=True)
+    ]
     firsts = [np.searchsorted(found["sequence"], np.arange(len(pairs) + 1)) for found in sites]
     table, spans = model.runner.pair_bins(*sequences)
     credits = []
@@ -53,7 +56,9 @@ def summarise_credits(credits: pd.DataFrame, pairs: pd.DataFrame, top_cells: int
     # Non-interacting pairs are weighted to the interacting ones' lengths and GC, and then to as many loci.
     weight = np.where(labels == 1, share, matching_weights(pairs) * positive_loci / max(labels.sum(), 1))
     top = credits[credits["rank"] <= top_cells]
-    top = top.assign(**{name: array[top["pair"]] for name, array in (("label", labels), ("locus", locus), ("weight", weight))})
+    top = top.assign(
+        **{name: array[top["pair"]] for name, array in (("label", labels), ("locus", locus), ("weight", weight))}
+    )
     hits = top[top["label"] == 1]
     table = hits.groupby(TF_PAIR).agg(
         attention=("attention", "mean"), count=("pair", "size"), loci=("locus", "nunique"), seen=("weight", "sum")
@@ -63,7 +68,8 @@ def summarise_credits(credits: pd.DataFrame, pairs: pd.DataFrame, top_cells: int
     elsewhere = top[top["label"] == 0].groupby(TF_PAIR)["weight"].sum().reindex(table.index, fill_value=0) + 0.5
     margins = [hits.drop_duplicates(["pair", side]).groupby(side)["weight"].sum() for side in TF_PAIR]
     by_frequency = pd.Series(
-        np.prod([margin[table.index.get_level_values(n)].to_numpy() for n, margin in enumerate(margins)], axis=0) / positive_loci,
+        np.prod([margin[table.index.get_level_values(n)].to_numpy() for n, margin in enumerate(margins)], axis=0)
+        / positive_loci,
         index=table.index,
     )
     tests = len(margins[0]) * len(margins[1])

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from deepepi_core.cell_lines import CELL_LINES
-from deepepi_core.errors import DeepEPIError
 from deepepi_core.chromatin.chromatin import Chromatin, bundled_chromatin
+from deepepi_core.errors import DeepEPIError
 from deepepi_core.genome.elements import Reading, read_elements
 from deepepi_core.genome.genome import Genome, open_genome
 from deepepi_core.genome.intervals import ELEMENTS
@@ -44,7 +44,9 @@ class Context:
         """What results call the cell type."""
         if self.own_chromatin is None or self.own_chromatin.bundled:
             return self.cell_line
-        return f"{self.own_chromatin.name} (sequence as {self.cell_line})" if self.cell_line else self.own_chromatin.name
+        return (
+            f"{self.own_chromatin.name} (sequence as {self.cell_line})" if self.cell_line else self.own_chromatin.name
+        )
 
     @property
     def is_new_type(self) -> bool:

@@ -32,7 +32,13 @@ def _defused(cells: pd.Series) -> pd.Series:
 
 
 def _rounded(table: pd.DataFrame) -> pd.DataFrame:
-    return table.round({name: 6 if name.endswith(("score", "change")) else 3 for name in table if name.endswith(("_score", "_change", "_percentile"))})
+    return table.round(
+        {
+            name: 6 if name.endswith(("score", "change")) else 3
+            for name in table
+            if name.endswith(("_score", "_change", "_percentile"))
+        }
+    )
 
 
 def _delimited(chunks: Iterable[pd.DataFrame], separator: str) -> Iterator[str]:
@@ -65,7 +71,9 @@ def _bedpe(chunks: Iterable[pd.DataFrame]) -> Iterator[str]:
         fixed = pd.DataFrame(ends | {"name": _one_word(chunk["gene"]), "score": score, "strand1": ".", "strand2": "."})
         extra = chunk.drop(columns=[*PAIR, "gene"])
         for name in extra.select_dtypes(["str", "object"]):
-            extra[name] = _defused(extra[name].astype("str").str.replace(r'[\t\r\n"]', " ", regex=True).replace("", "."))
+            extra[name] = _defused(
+                extra[name].astype("str").str.replace(r'[\t\r\n"]', " ", regex=True).replace("", ".")
+            )
         if number == 0:
             names = ["chrom1", "start1", "end1", "chrom2", "start2", "end2", *fixed.columns[6:], *extra.columns]
             yield "#" + "\t".join(re.sub(r"\s", " ", name) for name in names) + "\n"
@@ -111,7 +119,9 @@ def _workbook(chunks: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
         for chunk in chunks:
             if row + len(chunk) > limits.EXCEL_ROWS:
                 raise DeepEPIError(f"Excel holds at most {limits.EXCEL_ROWS:,} rows. Choose TSV or CSV.")
-            rows = chunk.replace([np.inf, -np.inf], np.nan).astype(object).where(chunk.notna(), None).to_numpy().tolist()
+            rows = (
+                chunk.replace([np.inf, -np.inf], np.nan).astype(object).where(chunk.notna(), None).to_numpy().tolist()
+            )
             for cells in rows if row else [chunk.columns.tolist(), *rows]:
                 for column, cell in enumerate(cells):
                     if cell is not None and cell != "":  # write() would take "{=...}" for a formula

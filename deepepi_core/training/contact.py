@@ -47,7 +47,9 @@ def _masked_features(pairs: pd.DataFrame, chromatin: Chromatin, random: np.rando
     return pd.concat(parts).sort_index()
 
 
-def training_set(pairs: pd.DataFrame, context: Context, with_loops: bool, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+def training_set(
+    pairs: pd.DataFrame, context: Context, with_loops: bool, seed: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The examples and their features. Those marked `calibrates` stand for real queries."""
     tables, features = [], []
     for number, (line, given) in enumerate(pairs.groupby("cell_line")):
@@ -74,7 +76,9 @@ def _fit_fold(
     tuning = chroms.isin(aside)
     parts = ~tuning & ~chroms.isin(CONTACT_FOLDS[number]), tuning & examples["given"], tuning & examples["calibrates"]
     if any(examples["label"][rows].nunique() < 2 for rows in parts):
-        raise DeepEPIError(f"The contact model needs both labels on most chromosomes; {', '.join(aside)} or the rest lack them.")
+        raise DeepEPIError(
+            f"The contact model needs both labels on most chromosomes; {', '.join(aside)} or the rest lack them."
+        )
     pools = [Pool(features[rows], examples["label"][rows]) for rows in parts[:2]]
     changes = {"iterations": 150, "learning_rate": 0.02} if start else {}
     trees = new_trees(plan.seed, **TREES | changes | ({"iterations": plan.epochs} if plan.epochs else {}))

@@ -24,7 +24,9 @@ def sequence_examples(pairs: pd.DataFrame, reading: Reading, genome: Genome, pla
         raise DeepEPIError(f"No pair has fully known sequence: {HOW_TO_GET_SEQUENCE}.")
     known = assign_parts(known, plan.split, plan.seed)
     for part in ("train", "validation"):
-        if (known[known["part"] == part].groupby("cell_line")["label"].nunique() == 2).sum() < known["cell_line"].nunique():
+        if (known[known["part"] == part].groupby("cell_line")["label"].nunique() == 2).sum() < known[
+            "cell_line"
+        ].nunique():
             where = f" ({', '.join(CHROMOSOME_SPLIT[part])})" if plan.split == "chromosome" else ""
             raise DeepEPIError(
                 f"The {part} part{where} needs positive and negative pairs with known sequence. Give more pairs"

@@ -43,7 +43,11 @@ def _starting_weights(examples: pd.DataFrame, plan: Plan, context: Context, work
         filters = remembered(
             work / "filters.npz",
             lambda: pretrain_filters(
-                *peak_windows(context.genome, plan.seed), plan.network, PRETRAINING_EPOCHS, plan.seed, work / "peaks.npz"
+                *peak_windows(context.genome, plan.seed),
+                plan.network,
+                PRETRAINING_EPOCHS,
+                plan.seed,
+                work / "peaks.npz",
             ),
         )
     elif plan.filters == "bundled":  # frozen since pre-training, and so the same in every line

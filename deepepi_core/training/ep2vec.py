@@ -37,12 +37,16 @@ def learn_both(examples: pd.DataFrame, settings: Ep2vecSettings, seed: int) -> d
         return dict(zip(ELEMENTS, workers.map(learn, ELEMENTS), strict=True))
 
 
-def vectors_of(examples: pd.DataFrame, arrays: dict[str, dict[str, np.ndarray]], settings: Ep2vecSettings) -> np.ndarray:
+def vectors_of(
+    examples: pd.DataFrame, arrays: dict[str, dict[str, np.ndarray]], settings: Ep2vecSettings
+) -> np.ndarray:
     paragraphs = {element: Paragraphs(arrays[element], settings) for element in ELEMENTS}
     return pair_vectors(paragraphs, *(examples[f"{element}_sequence"].tolist() for element in ELEMENTS))
 
 
-def train_ep2vec(pairs: pd.DataFrame, plan: Plan, context: Context, start: Model | None, work: Path, folder: Path) -> None:
+def train_ep2vec(
+    pairs: pd.DataFrame, plan: Plan, context: Context, start: Model | None, work: Path, folder: Path
+) -> None:
     """Fine-tuning keeps the starting model's paragraph vectors and grows new trees."""
     if start is not None:
         if not isinstance(start, Ep2vecModel):
@@ -65,7 +69,16 @@ def train_ep2vec(pairs: pd.DataFrame, plan: Plan, context: Context, start: Model
         log.info("Growing trees for %s", line)
         training, validation, test = (own[own["part"] == part] for part in ("train", "validation", "test"))
         pools = [Pool(vectors[p.index], p["label"], weight=matching_weights(p)) for p in (training, validation)]
-        trees = new_trees(plan.seed, iterations=plan.epochs or 300, depth=4, learning_rate=0.02, rsm=0.3, border_count=32, eval_metric="AUC:use_weights=true", best_model_min_trees=min(50, plan.epochs or 50))
+        trees = new_trees(
+            plan.seed,
+            iterations=plan.epochs or 300,
+            depth=4,
+            learning_rate=0.02,
+            rsm=0.3,
+            border_count=32,
+            eval_metric="AUC:use_weights=true",
+            best_model_min_trees=min(50, plan.epochs or 50),
+        )
         save_trees(trees.fit(pools[0], eval_set=pools[1]), folder / f"trees-{number}.cbm")
         scores = trees.predict_proba(vectors[test.index])[:, 1] if len(test) else np.empty(0)
         figures[str(line)] = cards.line_figures(own, scores)
@@ -73,7 +86,13 @@ def train_ep2vec(pairs: pd.DataFrame, plan: Plan, context: Context, start: Model
         model="ep2vec",
         settings=asdict(plan.ep2vec),
         reads=cards.describe_reading(plan.ep2vec.reading),
-        training={"seed": plan.seed, "split": plan.split, "cell_lines": plan.cell_lines, "fine_tuned": start is not None, "pairs": part_counts(examples)},
+        training={
+            "seed": plan.seed,
+            "split": plan.split,
+            "cell_lines": plan.cell_lines,
+            "fine_tuned": start is not None,
+            "pairs": part_counts(examples),
+        },
         chromosomes=cards.chromosome_roles(plan, start.card if start else None),
         cell_lines=figures,
     )

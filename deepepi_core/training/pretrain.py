@@ -8,15 +8,15 @@ import pandas as pd
 from tqdm import tqdm
 
 from deepepi_core.cell_lines import CELL_LINES
+from deepepi_core.chromatin.tracks import sorted_summits
 from deepepi_core.data import targetfinder
-from deepepi_core.genome.chromosomes import LENGTHS, off_axis, on_axis
+from deepepi_core.genome.chromosomes import LENGTHS, off_axis
 from deepepi_core.genome.dna import encode
 from deepepi_core.genome.genome import Genome
 from deepepi_core.models.deepepi.backend import keras, tf
 from deepepi_core.models.deepepi.settings import NetworkSettings
 from deepepi_core.progress import log
 from deepepi_core.training.checkpoints import resumable_epochs
-from deepepi_core.training.splits import TRAINING_CHROMOSOMES
 
 WINDOW = 200
 MOST_WINDOWS = 300_000
@@ -31,7 +31,7 @@ def peak_windows(genome: Genome, seed: int) -> tuple[np.ndarray, np.ndarray]:
         for target in targetfinder.peak_files(line):
             if not target.startswith("H3K"):  # histone peaks are too wide to place a motif
                 peaks = targetfinder.peaks(line, target).query("chrom in @TRAINING_CHROMOSOMES")
-                summits.append(np.sort(on_axis(peaks["chrom"], peaks["summit"])))
+                summits.append(sorted_summits(peaks))
     pooled = pd.Series(np.concatenate(summits))
     middles = pooled.groupby(pooled // WINDOW).median().to_numpy(dtype=np.int64)
     chroms, starts = off_axis(middles)

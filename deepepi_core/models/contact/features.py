@@ -31,7 +31,9 @@ class Landscape:
         cohesin = chromatin.tracks.get("cohesin")
         anchors["cohesin"] = np.nan if cohesin is None else strength_near(cohesin, anchors["position"].to_numpy(), 600)
         usual = 0.6 * anchors["usual_cohesin"] + 0.15 * anchors["usual_ctcf"] + 0.25 * anchors["strength"]
-        anchors["hold"] = ((usual + anchors["cohesin"].fillna(usual)) / 2 * anchors["strength"] ** 0.25).clip(upper=0.97)
+        anchors["hold"] = ((usual + anchors["cohesin"].fillna(usual)) / 2 * anchors["strength"] ** 0.25).clip(
+            upper=0.97
+        )
         self.resolution = chromatin.resolution
         # Two far, empty sites keep every look-up inside the table.
         guards = pd.DataFrame(0, index=[0, 1], columns=anchors.columns).assign(position=[-(10**12), 10**12])

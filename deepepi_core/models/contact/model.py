@@ -70,7 +70,9 @@ class ContactModel(Model):
         """How far each `group` of features moved one pair's `log_odds` from the training pairs' average."""
         number = self._fold_of[pair["enhancer_chrom"].iloc[0]]
         features = features_of(pair, chromatin)
-        shares = self.trees[number].get_feature_importance(Pool(features), type="ShapValues", shap_mode="NoPreCalc", shap_calc_type="Approximate")
+        shares = self.trees[number].get_feature_importance(
+            Pool(features), type="ShapValues", shap_mode="NoPreCalc", shap_calc_type="Approximate"
+        )
         groups = features.columns.str.split(":").str[0].str.replace(r"competitors .*", "competitors", regex=True)
         moved = pd.Series(shares[0, :-1] * self.folds[number]["slope"]).groupby(groups).sum()
         return moved.rename_axis("group").reset_index(name="log_odds")

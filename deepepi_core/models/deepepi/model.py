@@ -35,7 +35,9 @@ class DeepEpiModel(SequenceModel):
                 from deepepi_core.models.deepepi.runner import Runner
 
                 network = Network(self.settings)
-                shapes = [{name: a.shape for name, a in arrays.items()} for arrays in (network.to_arrays(), self.weights)]
+                shapes = [
+                    {name: a.shape for name, a in arrays.items()} for arrays in (network.to_arrays(), self.weights)
+                ]
                 if shapes[0] != shapes[1]:
                     raise damaged(self.folder, "its settings do not fit its weights")
                 network.assign_arrays(self.weights)

@@ -42,6 +42,11 @@ class Runner:
         self._logits = tf.function(lambda *inputs: network.head(*inputs)["logit"], bins, autograph=False)
         self._head = tf.function(lambda *inputs: network.head(*inputs), bins, autograph=False)
 
+    def trace(self) -> None:
+        """Build the graphs now, which their first calls would otherwise wait for."""
+        for function in (*self._towers.values(), *self._activations.values(), self._logits, self._head):
+            function.get_concrete_function()
+
     def bins(self, element: str, sequences: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """A table of bins (bins, filters), and each sequence's span in it (sequences, 2)."""
         numbers, distinct = pd.factorize(np.array(sequences, dtype=object))
@@ -56,8 +61,13 @@ class Runner:
 
     def pair_bins(self, enhancers: Sequence[str], promoters: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """One table of bins, and each pair's two spans in it (pairs, 2, 2)."""
-        (first, first_spans), (second, second_spans) = self.bins("enhancer", enhancers), self.bins("promoter", promoters)
-        return np.concatenate([first, second]), np.stack([first_spans, second_spans + np.array([len(first), 0])], axis=1)
+        (first, first_spans), (second, second_spans) = (
+            self.bins("enhancer", enhancers),
+            self.bins("promoter", promoters),
+        )
+        return np.concatenate([first, second]), np.stack(
+            [first_spans, second_spans + np.array([len(first), 0])], axis=1
+        )
 
     def logits_of_bins(self, bins: np.ndarray, mask: np.ndarray) -> np.ndarray:
         return self._logits(bins.astype(np.float32, copy=False), mask).numpy()

@@ -43,7 +43,9 @@ def learn_paragraphs(sequences: Sequence[str], settings: Ep2vecSettings, seed: i
 class Paragraphs:
     def __init__(self, arrays: dict[str, np.ndarray], settings: Ep2vecSettings) -> None:
         self.settings, self._model = settings, _untrained(settings)
-        self._model.build_vocab_from_freq(dict(zip(arrays["words"].astype(str).tolist(), arrays["counts"].tolist(), strict=True)))
+        self._model.build_vocab_from_freq(
+            dict(zip(arrays["words"].astype(str).tolist(), arrays["counts"].tolist(), strict=True))
+        )
         self._model.wv.vectors = arrays["word_vectors"].astype(np.float32)
         self._model.syn1 = arrays["output_vectors"].astype(np.float32)
 
@@ -52,11 +54,12 @@ class Paragraphs:
         model = copy.copy(self._model)
         model.random = np.random.RandomState(0)
         vector = np.zeros((1, self.settings.dimensions), dtype=np.float32)
+        scratch = np.zeros((2, self.settings.dimensions), dtype=np.float32)  # gensim frees its own too early
         sentences = sentences_of(sequence, self.settings.k, self.settings.stride)
         for rate in np.linspace(model.alpha, 0, self.settings.epochs, endpoint=False):
             for words in sentences:
                 train_document_dm(
-                    model, words, [0], rate, learn_words=False, learn_hidden=False, doctag_vectors=vector,
+                    model, words, [0], rate, *scratch, learn_words=False, learn_hidden=False, doctag_vectors=vector,
                     doctags_lockf=np.ones(1, dtype=np.float32),
                 )  # fmt: skip
         return vector[0]

@@ -1,0 +1,3 @@
+from deepepi_core.ui.shell import navigate
+
+navigate()

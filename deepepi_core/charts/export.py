@@ -1,0 +1,23 @@
+"""Figures as SVG and PNG files."""
+
+from deepepi_core.charts.style import AnyChart
+
+WIDTH = 760
+
+
+def as_svg(figure: AnyChart | str) -> str:
+    """`figure` is a chart, or SVG already."""
+    import vl_convert
+
+    if isinstance(figure, str):
+        return figure
+    specification = figure.to_dict(validate=False)
+    specification.setdefault("width", WIDTH)
+    return vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+
+
+def as_png(figure: AnyChart | str) -> bytes:
+    """At 300 dots an inch."""
+    import vl_convert
+
+    return vl_convert.svg_to_png(as_svg(figure), ppi=300)

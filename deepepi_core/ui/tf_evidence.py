@@ -1,0 +1,110 @@
+"""The evidence for a TF pair, and the structures of its TFs."""
+
+import pandas as pd
+import streamlit as st
+
+from deepepi_core.errors import DeepEPIError
+from deepepi_core.inputs.source import uploaded
+from deepepi_core.interpret.results import bundled_interpretation
+from deepepi_core.interpret.structures import Choice, read_structure, structures_for
+from deepepi_core.paths import is_offline
+from deepepi_core.ui.widgets import plain
+
+SUPPORT_COLUMNS = {
+    "biogrid": st.column_config.TextColumn(
+        "BioGRID",
+        help="Direct: the two are on record as interacting. Indirect: they share a partner, as nearly all TFs do.",
+    ),
+    "shared_partners": "Shared partners",
+}
+PAIR_COLUMNS = {
+    "cell_line": "Cell line",
+    "enhancer_tf": "Enhancer TF",
+    "promoter_tf": "Promoter TF",
+    "attention": st.column_config.NumberColumn("Attention", format="%.2f", help="In multiples of the mean cell's."),
+    "count": "Pairs",
+    "loci": "Loci",
+    "cell_line_count": "Lines",
+    "enrichment": st.column_config.NumberColumn("Enrichment", format="%.1f", help="Over non-interacting pairs."),
+    "fdr": st.column_config.NumberColumn(
+        "FDR", format="%.2f", help="The expected share of false findings, counting each locus once."
+    ),
+    "frequency_enrichment": st.column_config.NumberColumn(
+        "Over frequencies", format="%.1f", help="Over what the two motifs' frequencies alone would give."
+    ),
+    "frequency_fdr": st.column_config.NumberColumn("Its FDR", format="%.2f"),
+} | SUPPORT_COLUMNS
+_MOST_CITATIONS = 12
+
+
+def evidence(pair: pd.Series) -> None:
+    st.subheader(f"{plain(pair.enhancer_tf)} with {plain(pair.promoter_tf)}", anchor=False)
+    kind = (
+        f" ({plain(pair.evidence)} evidence)"
+        if pair.evidence
+        else " (this source does not say whether physically or genetically)"
+    )
+    statements = {
+        "direct": f"**Direct support.** The two are on record as interacting{kind}.",
+        "indirect": "**Indirect support only.** No interaction between the two is on record.",
+        "unsupported": "**Unsupported.** No interaction and no shared partner is on record.",
+        "unknown": "**Unknown.** This source cannot tell. The full BioGRID file, on the Data page, lists homodimers too.",
+    }
+    if "loci" in pair:
+        st.markdown(
+            f"Listed in {pair.cell_lines}. In {pair.cell_line}: {pair['count']} interacting pairs at {pair.loci} loci, "
+            f"{pair.enrichment:.1f} times as often as in non-interacting pairs (FDR {pair.fdr:.2f})."
+        )
+    st.markdown(statements[pair.biogrid])
+    if pair.shared_partner_count:
+        st.markdown(
+            f"They share {pair.shared_partner_count} partners. The most specific: {plain(pair.shared_partners)}."
+        )
+    if papers := [number for number in pair.pubmed.split(", ") if number.isdigit()][:_MOST_CITATIONS]:
+        st.markdown(
+            "PubMed: " + ", ".join(f"[{number}](https://pubmed.ncbi.nlm.nih.gov/{number}/)" for number in papers)
+        )
+    st.caption(f"Source: {plain(pair.biogrid_release)}. Its records are not specific to a cell line.")
+    structure_view([pair.enhancer_tf, pair.promoter_tf])
+
+
+def _draw(pdb_text: str, chains: dict[str, str]) -> None:
+    from deepepi_core.charts.structure import HEIGHT, chain_colours, structure_html
+
+    st.iframe(structure_html(pdb_text, chains), height=HEIGHT)
+    keys = [f':color[■]{{foreground="{colour}"}} {plain(name)}' for name, colour in chain_colours(chains).items()]
+    st.markdown(" · ".join([*keys, ":gray[■] DNA and the rest"]))
+
+
+def _show(choice: Choice) -> None:
+    st.markdown(f"{plain(choice.description)}. [Open its page]({choice.link})")
+    if not choice.is_at_hand():
+        if is_offline():
+            st.info("You are offline, so this structure cannot be fetched.")
+            return
+        if not st.button("Download and show", key=f"fetch {choice.link}"):
+            return
+    try:
+        _draw(choice.pdb_text(), choice.chains)
+    except DeepEPIError:
+        st.info("The structure could not be fetched. Check your connection, or follow the link.")
+
+
+def structure_view(tfs: list[str], expanded: bool = False) -> None:
+    box = st.expander("3D structure", expanded, key=f"structure {expanded}", on_change="rerun")
+    if not box.open:
+        return
+    with box:
+        file = st.file_uploader("Or show your own structure (PDB or mmCIF)", key="structure file")
+        if file:
+            st.markdown(f"Your file, {plain(file.name)}, coloured by protein chain.")
+            _draw(*read_structure(uploaded(file.name, file.getvalue())))
+            return
+        motifs = bundled_interpretation().motifs
+        choices = structures_for(tfs, dict(zip(motifs["tf"], motifs["uniprot"], strict=True)))
+        if len(choices) > 1:
+            st.caption("DeepEPI knows no structure of the two together, so each is shown alone.")
+        if not choices:
+            st.info("DeepEPI knows no structure for this.")
+        for choice in choices:
+            _show(choice)

@@ -1,0 +1,75 @@
+import streamlit as st
+
+from deepepi_core.ui.shell import begin
+
+begin("TF pairs", "TFs whose motifs lie in the enhancer and promoter bins that attend to each other most.")
+
+from deepepi_core.cell_lines import CELL_LINES
+from deepepi_core.charts.tfs import tf_pair_map
+from deepepi_core.evaluation.trust import biogrid_sentence, tf_pair_caveat
+from deepepi_core.interpret.lookup import with_best_support
+from deepepi_core.interpret.results import DEFAULT_TOP_CELLS, TOP_CELLS, edge_list
+from deepepi_core.interpret.structures import ENTRY_TFS
+from deepepi_core.outputs.tables import table_bytes
+from deepepi_core.ui.interpretation import current_interpretation
+from deepepi_core.ui.tf_evidence import PAIR_COLUMNS, evidence, structure_view
+from deepepi_core.ui.widgets import IN_URL, KEPT, clickable_table, figure, save_button
+
+with st.spinner("Reading BioGRID"):
+    found = with_best_support(current_interpretation())
+line = st.session_state["cell_line"]
+st.warning(f"{tf_pair_caveat()} {biogrid_sentence()}", icon=":material/science:")
+pair_map, listing, ctcf, structures = st.tabs(
+    ["Map", "Table", "CTCF with CTCF", "Structures"], key="tf view", on_change="rerun"
+)
+
+if pair_map.open or listing.open:
+    with pair_map if pair_map.open else listing:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            search = st.text_input("TF", key="with", placeholder="Any", width=180, **IN_URL).strip()
+            top = st.segmented_control(
+                "Top cells of each pair", TOP_CELLS, default=DEFAULT_TOP_CELLS, required=True, key="top cells", **KEPT
+            )
+            every_line = st.toggle("All six lines", True, key="every line", **KEPT)
+            direct = st.toggle("Direct support only", key="direct only", **KEPT)
+        pairs = found.tf_pair_table(CELL_LINES if every_line else [line], top).sort_values(
+            ["cell_line_count", "loci"], ascending=False
+        )
+        pairs = pairs[(pairs["enhancer_tf"] + " " + pairs["promoter_tf"]).str.contains(search, case=False, regex=False)]
+        pairs = pairs[pairs["biogrid"] == "direct"] if direct else pairs
+        if pairs.empty:
+            st.info("No TF pair passes these filters.")
+            st.stop()
+        chosen = None
+        if pair_map.open:
+            st.caption("An orange outline marks direct support in BioGRID. Click a square for its evidence.")
+            for point in figure(tf_pair_map(pairs), "tf-pair-map", "pair"):
+                clicked = pairs[
+                    (pairs["enhancer_tf"] == point["enhancer_tf"]) & (pairs["promoter_tf"] == point["promoter_tf"])
+                ]
+                chosen = clicked.iloc[0] if len(clicked) else None
+        else:
+            st.caption("Click a row for its evidence.")
+            chosen = clickable_table(pairs, f"tf pairs {search} {top} {every_line} {direct} {line}", PAIR_COLUMNS)
+        with st.container(horizontal=True):
+            save_button("CSV", lambda: table_bytes(pairs, "csv"), "tf-pairs.csv")
+            save_button("Cytoscape edge list", lambda: table_bytes(edge_list(pairs), "csv"), "tf-pair-edges.csv")
+        evidence(pairs.iloc[0] if chosen is None else chosen)
+if ctcf.open:
+    with ctcf:
+        st.caption(
+            "Held-out interacting pairs with a CTCF motif in both elements, over all cells and not only the strongest."
+        )
+        share = {"format": "percent"}
+        st.dataframe(found.ctcf, hide_index=True, placeholder="", column_config={
+            "cell_line": "Cell line", "interacting_pairs": "Interacting pairs", "with_ctcf_in_both": "With CTCF in both",
+            "share": st.column_config.NumberColumn("Share", **share),
+            "share_in_non_interacting": st.column_config.NumberColumn("Share in non-interacting", **share),
+            "attention_as_share_of_best_cell": st.column_config.NumberColumn("Attention against the best cell", **share),
+        })  # fmt: skip
+        save_button("CSV", lambda: table_bytes(found.ctcf, "csv"), "ctcf-pairs.csv")
+if structures.open:
+    with structures:
+        names = sorted({*ENTRY_TFS, *found.motifs["tf"]} - {""})
+        if tfs := st.multiselect("One TF, or a pair", names, ["FOS", "JUN"], max_selections=2):
+            structure_view(tfs, expanded=True)
