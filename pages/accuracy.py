@@ -73,7 +73,7 @@ if tabs[1].open:
         section("cut_offs")
         section("calibration")
 for tab, names in zip(
-    tabs[2:], [["new_cell_types"], ["motifs", "tf_pairs"], ["ep2vec", "ep2vec_sensitivity"], ["protocol"]], strict=True
+    tabs[2:], [["new_cell_types"], ["motifs", "tf_pairs", "biogrid"], ["ep2vec", "ep2vec_sensitivity"], ["protocol"]], strict=True
 ):
     if tab.open:
         with tab:

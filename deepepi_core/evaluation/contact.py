@@ -14,7 +14,7 @@ from deepepi_core.chromatin.orientation import strand_by_cohesin
 from deepepi_core.data import targetfinder
 from deepepi_core.evaluation.baselines import by_distance, by_nearest_positive
 from deepepi_core.evaluation.metrics import measure
-from deepepi_core.evaluation.results import ALL_LINES, RANDOM, UNSEEN, Row, Tables
+from deepepi_core.evaluation.results import ALL_LINES, CANDIDATES, RANDOM, TARGETFINDER, UNSEEN, Row, Tables
 from deepepi_core.genome.intervals import distances
 from deepepi_core.models.catalog import open_model
 from deepepi_core.models.contact.model import ContactModel, features_of, log_odds
@@ -25,7 +25,6 @@ from deepepi_core.training.contact import TREES, training_set
 from deepepi_core.training.contact_pairs import labelled_candidates
 from deepepi_core.training.splits import CONTACT_FOLDS, TEST_CHROMOSOMES, assign_parts
 
-TARGETFINDER, CANDIDATES = "TargetFinder 1:20", "all candidates"
 CUT_OFFS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3)
 _SCORE_BANDS = (0, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.4, 1)
 _DISTANCE_BANDS = {"35-100 kb": 100_000, "100-300 kb": 300_000, "300 kb-1 Mb": 1_000_000, "1-2 Mb": 2_000_000}

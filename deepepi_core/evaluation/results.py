@@ -12,6 +12,7 @@ from deepepi_core.paths import RESULTS
 
 RESULTS_FILE = RESULTS / "evaluation.json"
 UNSEEN, RANDOM = "unseen chromosomes", "random split"
+MATCHED, TARGETFINDER, CANDIDATES = "matched 1:1", "TargetFinder 1:20", "all candidates"
 ALL_LINES = "all"
 
 Row = dict[str, Any]

@@ -9,7 +9,7 @@ from deepepi_core.cell_lines import CELL_LINES
 from deepepi_core.data import targetfinder
 from deepepi_core.evaluation.baselines import by_distance, by_length_and_gc, by_nearest_positive
 from deepepi_core.evaluation.metrics import measure
-from deepepi_core.evaluation.results import ALL_LINES, RANDOM, UNSEEN, Row, Tables
+from deepepi_core.evaluation.results import ALL_LINES, MATCHED, RANDOM, UNSEEN, Row, Tables
 from deepepi_core.genome.elements import with_sequences
 from deepepi_core.genome.intervals import ELEMENTS, PAIR
 from deepepi_core.models.catalog import open_model
@@ -21,7 +21,6 @@ from deepepi_core.training.run import scratch_model
 from deepepi_core.training.sampling import matched
 
 SEQUENCE_MODELS = ("deepepi", "dna2vec", "ep2vec")
-MATCHED = "matched 1:1"
 
 
 def sequence_model(name: str | Path, line: str) -> SequenceModel:

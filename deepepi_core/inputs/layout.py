@@ -30,6 +30,10 @@ class Layout:
     """Empty where only the gene is given."""
     gene: str | None
 
+    @property
+    def columns(self) -> Columns:
+        return tuple(dict.fromkeys(filter(None, (*self.enhancer, *self.promoter, self.gene))))
+
     def describe(self) -> str:
         promoter = ", ".join(self.promoter) or f"the gene in {self.gene}"
         return f"enhancer from {', '.join(self.enhancer)}; promoter from {promoter}"

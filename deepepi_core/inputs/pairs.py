@@ -15,7 +15,9 @@ from deepepi_core.inputs.source import SourceLike, as_source
 from deepepi_core.inputs.tables import Table, naming_lines, read_table, squash, table_of
 
 PAIR_COLUMNS = [*PAIR, "gene", "note"]
-_RESERVED = {*PAIR_COLUMNS, "distance", "cell_line", "assembly", "enhancer_sequence", "promoter_sequence"}
+_RESERVED = {*PAIR_COLUMNS, "distance", "cell_line", "assembly", "enhancer_sequence", "promoter_sequence"} | {
+    "deepepi_score", "dna2vec_score", "ep2vec_score", "contact_score", "contact_percentile",
+}  # fmt: skip
 _LABELS = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "positive": 1, "0": 0, "0.0": 0, "false": 0, "no": 0, "negative": 0}
 
 
@@ -24,19 +26,18 @@ def intervals_in(cells: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     return parse_regions(fields[0]) if len(fields) == 1 else parse_intervals(*fields[:3])
 
 
-def user_columns(cells: pd.DataFrame, used: tuple[str | None, ...]) -> pd.DataFrame:
+def user_columns(cells: pd.DataFrame, used: Columns) -> pd.DataFrame:
     """The columns not `used`; one that a result column would overwrite is kept as `input_NAME`."""
-    extra = cells.drop(columns=list({name for name in used if name}))
+    extra = cells.drop(columns=list(used))
     names = {}
     for name in extra.columns:
-        if name in _RESERVED or name.endswith(("_score", "_percentile")) and name.split("_")[0] in _MODEL_WORDS:
+        if name in _RESERVED:
             names[name] = f"input_{name}"
             while names[name] in extra.columns:
                 names[name] = f"input_{names[name]}"
     return extra.rename(columns=names)
 
 
-_MODEL_WORDS = ("deepepi", "dna2vec", "ep2vec", "contact")
 
 
 def _pairs_in(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
@@ -55,7 +56,7 @@ def _pairs_in(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
         promoters = pd.concat([intervals_in(cells[placed], layout.promoter), promoters[~placed]]).sort_index()
     enhancers = intervals_in(cells, layout.enhancer)
     ends = [enhancers.set_axis(columns_of("enhancer"), axis=1), promoters.set_axis(columns_of("promoter"), axis=1)]
-    extra = user_columns(cells, (*layout.enhancer, *layout.promoter, layout.gene))
+    extra = user_columns(cells, layout.columns)
     return pd.concat([*ends, pd.DataFrame({"gene": genes, "note": ""}), extra], axis=1)
 
 
@@ -83,17 +84,15 @@ def describe_pairs(source: SourceLike) -> str:
 
 
 def pairs_from_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """A caller's table, read by the same rules as a file. Its other columns keep their types."""
+    table, cells = table_of(frame)
     if frame.empty:
-        return pd.DataFrame(
-            {name: pd.Series(dtype=int if name[-3:] in ("art", "end") else "str") for name in PAIR_COLUMNS}
-        )
-    table, cells = table_of(frame.drop(columns="note") if "note" in frame and not frame["note"].any() else frame)
-    originals = frame.drop(columns=[name for name in ["note"] if name in frame and name not in cells])
+        raise table.source.error("it is empty.")
+    layout = pair_layout(table)
     with naming_lines(table.source):
-        layout = pair_layout(table)
         pairs = _pairs_in(cells, layout)[PAIR_COLUMNS].reset_index(drop=True)
-    typed = originals.set_axis(cells.columns, axis=1).reset_index(drop=True)
-    return pairs.join(user_columns(typed, (*layout.enhancer, *layout.promoter, layout.gene)))
+    typed = frame.set_axis(cells.columns, axis=1).reset_index(drop=True)
+    return pairs.join(user_columns(typed, layout.columns))
 
 
 def read_labelled_pairs(source: SourceLike) -> pd.DataFrame:

@@ -37,7 +37,7 @@ class Source:
     def lines(self, file: io.BufferedReader | None = None) -> Iterator[str]:
         """Each line of the text, unpacked if it is gzipped."""
         with file or self.open() as raw:
-            unpacked = cast(IO[bytes], gzip.open(raw)) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+            unpacked = cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if raw.peek(2).startswith(b"\x1f\x8b") else raw
             size = 0
             try:
                 with io.TextIOWrapper(unpacked, encoding="utf-8-sig") as text:

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 import pandas as pd
 
-from deepepi_core.inputs.coordinates import LOOSE_CELL, BadCellError, is_chromosome, is_number, is_region
+from deepepi_core.inputs.coordinates import BadCellError, is_chromosome, is_number, is_region
 from deepepi_core.inputs.rows import SAMPLE_ROWS, Row, is_remark, read_rows
 from deepepi_core.inputs.source import Source
 
@@ -24,10 +24,10 @@ def squash(name: str) -> str:
 def _is_data(cells: list[str]) -> bool:
     if is_remark(cells):
         return False
-    numbers = sum(map(is_number, cells))
-    return any(map(is_region, cells)) or (numbers >= 1 and any(map(is_chromosome, cells)) and len(cells) >= 3 and (
-        numbers >= 2 or not is_number(next(filter(is_chromosome, cells)))
-    )) or (len(cells) >= 3 and is_number(cells[1]) and is_number(cells[2]))  # fmt: skip
+    numbers, names = sum(map(is_number, cells)), [cell for cell in cells if is_chromosome(cell)]
+    like_bed = len(cells) >= 3 and is_number(cells[1]) and is_number(cells[2])
+    # A bare chromosome such as 22 is a number too.
+    return like_bed or any(map(is_region, cells)) or any(numbers - is_number(name) >= 2 for name in names)
 
 
 @dataclass
@@ -76,15 +76,27 @@ def _used_width(cells: list[str]) -> int:
     return max((position + 1 for position, cell in enumerate(cells) if cell), default=0)
 
 
+def _merit(cells: list[str]) -> int:
+    """How many coordinate columns a row names. Titles and units name none."""
+    return sum(bool(_COORDINATE_WORD.search(squash(cell))) for cell in cells)
+
+
 def _header_among(preamble: list[list[str]], first_data: list[str]) -> list[str] | None:
-    """The row above the data that names the most coordinate columns; titles and units do not."""
-
-    def merit(cells: list[str]) -> int:
-        return sum(bool(_COORDINATE_WORD.search(squash(cell))) for cell in cells)
-
     wide = [cells for cells in preamble if sum(map(bool, cells)) >= min(3, max(2, sum(map(bool, first_data))))]
-    named = [cells for cells in wide if not is_remark(cells) or (merit(cells) >= 2 and len(cells) == len(first_data))]
-    return max(reversed(named), key=merit, default=None)
+    if len(first_data) == 1:
+        wide = [cells for cells in preamble if len(cells) == 1]
+    named = [cells for cells in wide if not is_remark(cells) or (_merit(cells) >= 2 and len(cells) == len(first_data))]
+    return max(reversed(named), key=_merit, default=None)
+
+
+def _first_data_row(rows: list[list[str]]) -> int | None:
+    """A title such as "Region: chr22:1-500" looks like data, but a wider header after it shows that it is none."""
+    data = [position for position, cells in enumerate(rows) if _is_data(cells)]
+    for title, later in zip(data[:3], data[1:], strict=False):
+        header = _header_among(rows[title + 1 : later], rows[later])
+        if header and _merit(header) >= 2 and _used_width(header) > _used_width(rows[title]):
+            return later
+    return data[0] if data else None
 
 
 def unique_names(names: list[str]) -> list[str]:
@@ -99,28 +111,16 @@ def unique_names(names: list[str]) -> list[str]:
 
 def read_table(source: Source) -> Table:
     rows = read_rows(source, _is_data)
-    opening = [(line, cells) for line, cells in islice(rows, SAMPLE_ROWS)]
+    opening = list(islice(rows, SAMPLE_ROWS))
     stripped = [[cell.strip() for cell in cells] for _, cells in opening]
-    first = next((position for position, cells in enumerate(stripped) if _is_data(cells)), None)
+    first = _first_data_row(stripped)
     if first is None:
         if not opening:
             raise source.error("it is empty.")
         raise source.error("no row of coordinates was found. A row looks like: chr22 20766000 20766500", opening[-1][0])
-    # A title such as "Loops in chr22:1-500" holds a region, but a header after it shows that it is no data.
-    for position in range(first + 1, min(first + 5, len(stripped) - 1)):
-        if not _is_data(stripped[position]) and _is_data(stripped[position + 1]):
-            names = sum(bool(_COORDINATE_WORD.search(squash(cell))) for cell in stripped[position])
-            if (
-                names >= 2
-                and len(stripped[position]) > _used_width(stripped[first]) - 1
-                and not is_remark(stripped[position])
-                and stripped[position] not in stripped[:first]
-            ):
-                first = position + 1
-                break
     header = _header_among(stripped[:first], stripped[first])
     for (line, _), cells in zip(opening[:first], stripped[:first], strict=True):
-        if cells is not header and is_chromosome(cells[0]) and len(LOOSE_CELL.findall(" ".join(cells))) >= 3:
+        if cells is not header and is_chromosome(cells[0].split(":")[0]) and re.search(r"\d{4}", " ".join(cells)) and _used_width(cells) >= _used_width(stripped[first]):
             raise source.error("its positions cannot be read.", line)
     sample = [cells for cells in stripped[first:] if _is_data(cells)]
     names = [header[0].lstrip("# "), *header[1:]] if header else []
