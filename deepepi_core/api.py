@@ -31,7 +31,7 @@ def predict(
     pairs: pd.DataFrame | File, cell_line: str | None = None, *, models: File | Sequence[File] | None = None,
     assembly: str = "hg19", genome: File | None = None, peaks: Peaks | None = None, ask_ucsc: bool = False,
 ) -> pd.DataFrame:  # fmt: skip
-    """Score pairs: a file, or a table with coordinates, regions, genes, or `enhancer_sequence` and `promoter_sequence`."""
+    """Score a file, or a table with coordinates, regions, genes, or `enhancer_sequence` and `promoter_sequence`."""
     context = make_context(cell_line, assembly, genome, peaks, ask_ucsc)
     if not isinstance(pairs, pd.DataFrame):
         return score_pairs(read_pairs(pairs), _names(models) or default_models(context), context)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 log = logging.getLogger("deepepi")
 
-Progress = Callable[[float], None]
+Progress = Callable[[float], object]
 """Called with the finished share of a job, from 0 to 1."""
 
 

@@ -11,10 +11,10 @@ from deepepi_core.evaluation.results import ALL_LINES, results_table
 from deepepi_core.ui.widgets import KEPT, figure, table_downloads
 
 st.markdown(
-    "Pairs from one loop share their enhancers and promoters, so on a **random split**, which both papers use, a model "
-    "can score well by remembering loci: merely looking up the nearest training positive does. Your locus is new to the "
-    "model, so only the figures on **unseen chromosomes** apply to it. Rank candidates by the **contact score**. "
-    "Use DeepEPI to see which motifs sit where, and not to decide whether a pair touches."
+    "Pairs from one loop share their enhancers and promoters, so on a **random split**, which both papers use, a "
+    "model can score well by remembering loci: merely looking up the nearest training positive does. Your locus is "
+    "new to the model, so only the figures on **unseen chromosomes** apply to it. Rank candidates by the **contact "
+    "score**. Use DeepEPI to see which motifs sit where, and not to decide whether a pair touches."
 )
 
 
@@ -51,7 +51,8 @@ if tabs[0].open:
             with column:
                 figure(splits_chart(rows, measure), f"{measure}-{line}")
         st.caption(
-            "AUROC: how often a true contact outranks a false one; chance is 0.5. AUPR: the share of true contacts among the calls, averaged over all cut-offs."
+            "AUROC: how often a true contact outranks a false one; chance is 0.5. AUPR: the share of true contacts "
+            "among the calls, averaged over all cut-offs."
         )
         if "curve" in rows and rows["curve"].notna().any():
             for column, kind in zip(st.columns(2), ("ROC", "Precision-recall"), strict=True):
@@ -73,7 +74,9 @@ if tabs[1].open:
         section("cut_offs")
         section("calibration")
 for tab, names in zip(
-    tabs[2:], [["new_cell_types"], ["motifs", "tf_pairs", "biogrid"], ["ep2vec", "ep2vec_sensitivity"], ["protocol"]], strict=True
+    tabs[2:],
+    [["new_cell_types"], ["motifs", "tf_pairs", "biogrid"], ["ep2vec", "ep2vec_sensitivity"], ["protocol"]],
+    strict=True,
 ):
     if tab.open:
         with tab:

@@ -47,7 +47,8 @@ name = "deepepi-" + "".join(
 )
 
 st.markdown(
-    f"**{plain(query.title)}** in {context.chromatin.name}: {len(links):,} of {len(found):,} candidate links pass the filter."
+    f"**{plain(query.title)}** in {context.chromatin.name}: {len(links):,} of {len(found):,} candidate links pass the "
+    "filter."
 )
 st.caption(new_type_accuracy(context.chromatin.marks) if context.is_new_type else cut_off_sentence(least))
 if query.gene is not None and query.gene not in set(context.chromatin.promoters["gene"]):
@@ -88,7 +89,8 @@ if lines.open:
             lines_chart({line: job.at_least(table, least) for line, table in by_line.items()}, tracks), f"{name}-lines"
         )
         st.caption(
-            "Each line has its own enhancers and promoters. Scores run higher where Hi-C's anchors were wider: HUVEC, HeLa-S3 and NHEK."
+            "Each line has its own enhancers and promoters. Scores run higher where Hi-C's anchors were wider: "
+            "HUVEC, HeLa-S3 and NHEK."
         )
         table_downloads(lambda: by_line.values(), f"{name}-lines", FORMS)
 if what_if.open:

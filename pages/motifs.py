@@ -39,7 +39,8 @@ if table.open:
 if heatmap.open:
     with heatmap:
         st.caption(
-            "Orange: the TF's motif is denser in this line than in the others. Hover for the share of elements that hold it."
+            "Orange: the TF's motif is denser in this line than in the others. Hover for the share of elements that "
+            "hold it."
         )
         tfs = found.tfs[found.tfs["element"] == element]
         figure(frequency_heatmap(tfs), f"tfs-{element}")
@@ -47,7 +48,8 @@ if heatmap.open:
 if ep2vec.open:
     with ep2vec:
         st.caption(
-            "Known motifs that fit the 6-mer which the bundled EP2vec weights most in each element, more often than a random 6-mer of that element would (FDR under 5%)."
+            "Known motifs that fit the 6-mer which the bundled EP2vec weights most in each element, more often than "
+            "a random 6-mer of that element would (FDR under 5%)."
         )
         enriched = bundled_table("ep2vec_motifs").query("cell_line == @line and element == @element")
         numbers = {"expected": "%.1f", "enrichment": "%.1f", "p_value": "%.1e", "fdr": "%.1e"}

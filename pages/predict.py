@@ -33,7 +33,8 @@ study = remembered(
 summary.markdown(plain(study.summary))
 if may_ask_ucsc(context.genome) and study.is_outside_example:
     summary.caption(
-        "With no hg19 on this machine, these coordinates are sent to UCSC for their sequence. The Data page can turn that off."
+        "With no hg19 on this machine, these coordinates are sent to UCSC for their sequence. The Data page can turn "
+        "that off."
     )
 
 with left:

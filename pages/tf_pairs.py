@@ -60,13 +60,14 @@ if ctcf.open:
         st.caption(
             "Held-out interacting pairs with a CTCF motif in both elements, over all cells and not only the strongest."
         )
-        share = {"format": "percent"}
-        st.dataframe(found.ctcf, hide_index=True, placeholder="", column_config={
-            "cell_line": "Cell line", "interacting_pairs": "Interacting pairs", "with_ctcf_in_both": "With CTCF in both",
-            "share": st.column_config.NumberColumn("Share", **share),
-            "share_in_non_interacting": st.column_config.NumberColumn("Share in non-interacting", **share),
-            "attention_as_share_of_best_cell": st.column_config.NumberColumn("Attention against the best cell", **share),
-        })  # fmt: skip
+        shares = {
+            "share": "Share",
+            "share_in_non_interacting": "Share in non-interacting",
+            "attention_as_share_of_best_cell": "Attention against the best cell",
+        }
+        counts = {"cell_line": "Cell line", "interacting_pairs": "Interacting pairs", "with_ctcf_in_both": "In both"}
+        percents = {name: st.column_config.NumberColumn(title, format="percent") for name, title in shares.items()}
+        st.dataframe(found.ctcf.round(3), hide_index=True, placeholder="", column_config=counts | percents)
         save_button("CSV", lambda: table_bytes(found.ctcf, "csv"), "ctcf-pairs.csv")
 if structures.open:
     with structures:

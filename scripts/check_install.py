@@ -20,7 +20,9 @@ def main(requirement: str) -> None:
         home = Path(folder)
         programs = home / "venv" / ("Scripts" if os.name == "nt" else "bin")
         uv = [sys.executable, "-m", "uv", "--quiet"]
-        subprocess.run([*uv, "venv", "--python", os.environ.get("CHECK_PYTHON", sys.executable), home / "venv"], check=True)
+        subprocess.run(
+            [*uv, "venv", "--python", os.environ.get("CHECK_PYTHON", sys.executable), home / "venv"], check=True
+        )
         subprocess.run([*uv, "pip", "install", "--python", home / "venv", requirement], check=True)
         os.chdir(home)
         os.environ.pop("DEEPEPI_DATA", None)

@@ -91,7 +91,7 @@ class Explanation:
         }
 
     def bins(self, name: str) -> pd.DataFrame:
-        """Each bin's `first` and `last` base within the sequence, the `start` and `end` that it reads, its `pooling`."""
+        """Each bin's `first` and `last` base in the sequence, the `start` and `end` that it reads, its `pooling`."""
         pooling, settings = self.attention.pooling_of(name), self.model.settings
         first = np.arange(len(pooling)) * settings.pool
         start, end = self.elements[name].span(first, first + settings.bin_span)

@@ -39,7 +39,8 @@ def _notes(where: pd.Series, text: str | pd.Series) -> pd.Series:
 
 def resolve_genes(names: list[str]) -> tuple[dict[str, int], dict[str, str]]:
     """The number of each name's gene, and the reason for each name that has none."""
-    numbers, problems = {}, {}
+    numbers: dict[str, int] = {}
+    problems: dict[str, str] = {}
     for name in names:
         try:
             numbers[name] = find_gene(name, suggest=len(problems) < _SUGGESTIONS)  # suggesting is slow

@@ -78,7 +78,7 @@ def _sequence_changes(
 
 
 def _contact_changes(links: pd.DataFrame, placed: pd.DataFrame, model: Model, context: Context) -> pd.DataFrame:
-    """The model reads no sequence, so only a broken motif at a bound CTCF site moves it, as if the site were deleted."""
+    """The model reads no sequence. A broken motif at a bound CTCF site moves it as if the site were deleted."""
     before = model.score(links[PAIR], context)[["score", "note"]]
     change = before["score"] * 0
     anchors = context.chromatin.anchors["position"].to_numpy()
@@ -106,8 +106,10 @@ def _effects(
     effects = links[["variant", "element", *PAIR, "gene"]].assign(note=np.where(links["called"], "", UNCALLED))
     effects["note"] = effects["note"].astype("str")
     for model in models:
-        changes = _sequence_changes if isinstance(model, SequenceModel) else _contact_changes
-        found = changes(links, usable, model, context)  # type: ignore[operator]
+        if isinstance(model, SequenceModel):
+            found = _sequence_changes(links, usable, model, context)
+        else:
+            found = _contact_changes(links, usable, model, context)
         reasons = found.pop("note")
         effects["note"] = add_note(effects["note"], (f"{model.name}: " + reasons).where(reasons != "", ""))
         effects = effects.join(found.add_prefix(f"{model.name}_"))

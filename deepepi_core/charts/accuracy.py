@@ -4,13 +4,13 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from deepepi_core.charts.style import BLUE, GREY, ORANGE, PALETTE
+from deepepi_core.charts.style import BLUE, GREY, ORANGE, PALETTE, AnyChart
 from deepepi_core.evaluation.results import RANDOM, UNSEEN
 
 _SPLITS = alt.Scale(domain=[UNSEEN, RANDOM], range=[BLUE, ORANGE])
 
 
-def splits_chart(rows: pd.DataFrame, measure: str) -> alt.LayerChart:
+def splits_chart(rows: pd.DataFrame, measure: str) -> AnyChart:
     """Each model's figure with its interval, on unseen chromosomes and on a random split."""
     intervals = [bounds if isinstance(bounds, list) else [np.nan, np.nan] for bounds in rows[f"{measure}_ci"]]
     table = rows[["name", "split", measure]].assign(low=[b[0] for b in intervals], high=[b[1] for b in intervals])
@@ -55,7 +55,7 @@ def curves_chart(rows: pd.DataFrame, kind: str) -> alt.Chart:
     )
 
 
-def calibration_chart(bands: pd.DataFrame) -> alt.LayerChart:
+def calibration_chart(bands: pd.DataFrame) -> AnyChart:
     scale, axis = alt.Scale(type="log", domain=[1e-5, 1]), alt.Axis(format="~g", values=[1e-4, 1e-3, 1e-2, 0.1, 1])
     axes = (
         alt.X("predicted:Q", title="Contact score", scale=scale, axis=axis),

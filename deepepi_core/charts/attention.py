@@ -4,7 +4,7 @@ import altair as alt
 import pandas as pd
 
 from deepepi_core.analysis.explanation import Explanation
-from deepepi_core.charts.style import GREY, PINK, VERMILLION
+from deepepi_core.charts.style import GREY, PINK, VERMILLION, AnyChart
 
 # The margins are drawn in data units, as shares of each axis, so that the figure is one view that fits any width.
 _POOLING_MARGIN = 0.09
@@ -22,7 +22,7 @@ def _labelled(sites: pd.DataFrame, spacing: float) -> pd.DataFrame:
     return sites.loc[kept]
 
 
-def attention_heatmap(explanation: Explanation, direction: str, head: int | None) -> alt.LayerChart:
+def attention_heatmap(explanation: Explanation, direction: str, head: int | None) -> AnyChart:
     pool = explanation.model.settings.pool
     bins = {name: explanation.bins(name) for name in _AXIS}
     for table in bins.values():  # bins overlap, so each is drawn over the middle of what it reads

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from deepepi_core.analysis.locus import Tracks
-from deepepi_core.charts.style import BLUE, GREEN, GREY, ORANGE, PINK, SKY, VERMILLION
+from deepepi_core.charts.style import BLUE, GREEN, GREY, ORANGE, PINK, SKY, VERMILLION, AnyChart
 from deepepi_core.genome.intervals import ELEMENTS, centres, end_of
 
 MOST_ARCS = 80
@@ -88,7 +88,7 @@ def _gene_lanes(tracks: Tracks) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["x", "x2", "y", "gene", "label"])
 
 
-def locus_chart(links: pd.DataFrame, tracks: Tracks) -> alt.LayerChart:
+def locus_chart(links: pd.DataFrame, tracks: Tracks) -> AnyChart:
     rows = {2.5: "Predicted", -0.4: "Enhancers", -1.2: "CTCF", -3.2: "Genes"}
     if tracks.loops is not None:
         rows[-6.3] = "Hi-C loops"
@@ -129,7 +129,7 @@ def locus_chart(links: pd.DataFrame, tracks: Tracks) -> alt.LayerChart:
     return alt.layer(*layers).properties(height=500)
 
 
-def lines_chart(links: dict[str, pd.DataFrame], tracks: Tracks) -> alt.LayerChart:
+def lines_chart(links: dict[str, pd.DataFrame], tracks: Tracks) -> AnyChart:
     """The same locus in several cell lines, a row of arcs each."""
     points = pd.concat(_arc_points(_drawn(table), tracks, -row, 0.9) for row, table in enumerate(links.values()))
     axes = _axes(tracks, {0.3 - row: line for row, line in enumerate(links)}, 0.9 - len(links), 1)

@@ -44,7 +44,8 @@ def _letters(heights: np.ndarray, left: float, baseline: float, scale: float) ->
 
 
 def _text(words: str, x: float, y: float, anchor: str = "start") -> str:
-    return f'<text x="{x}" y="{y}" fill="{GREY}" font-size="13" font-family="sans-serif" text-anchor="{anchor}">{escape(words)}</text>'
+    style = f'fill="{GREY}" font-size="13" font-family="sans-serif" text-anchor="{anchor}"'
+    return f'<text x="{x}" y="{y}" {style}>{escape(words)}</text>'
 
 
 def _svg(content: str, width: float, height: float) -> str:

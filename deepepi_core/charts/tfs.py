@@ -1,11 +1,13 @@
 """Maps of TFs by cell line, and of TF pairs."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
-from deepepi_core.charts.style import VERMILLION
+from deepepi_core.charts.style import VERMILLION, AnyChart
 
-_ALL_LABELS = {"labelOverlap": False, "labelLimit": 120}
+_ALL_LABELS: dict[str, Any] = {"labelOverlap": False, "labelLimit": 120}
 
 
 def frequency_heatmap(tfs: pd.DataFrame) -> alt.Chart:
@@ -35,7 +37,7 @@ def frequency_heatmap(tfs: pd.DataFrame) -> alt.Chart:
     )
 
 
-def tf_pair_map(pairs: pd.DataFrame) -> alt.LayerChart:
+def tf_pair_map(pairs: pd.DataFrame) -> AnyChart:
     """The paper's Figure 5."""
     table = pairs.drop_duplicates(["enhancer_tf", "promoter_tf"])[
         ["enhancer_tf", "promoter_tf", "cell_line_count", "cell_lines", "biogrid"]

@@ -51,7 +51,7 @@ def _folds(pairs: pd.DataFrame) -> dict[str, list[tuple[np.ndarray, np.ndarray]]
     }
 
 
-def _cross_validate(pairs: pd.DataFrame, features: np.ndarray, **labels: object) -> Row:
+def _cross_validate(pairs: pd.DataFrame, features: np.ndarray, /, **labels: object) -> Row:
     log.info("EP2vec: %s", labels)
     truth, row = pairs["label"].to_numpy(), labels | {"pairs": len(pairs)}
     for split, folds in _folds(pairs).items():
@@ -87,7 +87,8 @@ def _fantom(context: Context) -> pd.DataFrame:
     linked = linked[distances(linked).le(1_000_000).fillna(False)].drop_duplicates()
     known = with_sequences(linked, _AS_GIVEN, context.genome)
     # Negatives re-pair the same elements, so being known says nothing of the label.
-    repaired = pair_up(*(end_of(known, end).drop_duplicates() for end in ("enhancer", "promoter")), 1_000_000)
+    enhancers, promoters = (end_of(known, end).drop_duplicates() for end in ("enhancer", "promoter"))
+    repaired = pair_up(enhancers, promoters, 1_000_000)
     unlinked = repaired.merge(linked, how="left_anti")
     positives = known[PAIR].sample(min(FANTOM_POSITIVES, len(known)), random_state=0)
     pairs = _balanced(pd.concat([positives.assign(label=1), unlinked.assign(label=0)], ignore_index=True))

@@ -23,7 +23,10 @@ FAMILIES = {
         "Pairs with fully known sequence, each positive with one negative matched on length and GC, so chance is 0.5 "
         "for both measures. The random-split models are trained apart from the bundled ones.",
     ),
-    "Contact": (TARGETFINDER, "TargetFinder's pairs, with 20 distance-matched negatives a positive: chance AUPR is 0.048."),
+    "Contact": (
+        TARGETFINDER,
+        "TargetFinder's pairs, with 20 distance-matched negatives a positive: chance AUPR is 0.048.",
+    ),
 }
 _NAMES = TITLES | {name: f"Baseline: {name}" for name in ("length + GC", "distance", "nearest positive")}
 
@@ -82,21 +85,37 @@ def _contact() -> pd.DataFrame:
         "Real queries": ("contact", UNSEEN, CANDIDATES),
         "Real queries, distance alone": ("distance", UNSEEN, CANDIDATES),
     }
-    found = {name: _both(table[(table[["model", "split", "test_set"]] == key).all(axis=1)]) for name, key in columns.items()}
+    found = {
+        name: _both(table[(table[["model", "split", "test_set"]] == key).all(axis=1)]) for name, key in columns.items()
+    }
     result = pd.DataFrame(found)
     result.insert(2, "Cell line held out too", _both(held_out))
     return result.rename(index={ALL_LINES: "Mean"}).rename_axis("Cell line").reset_index()
 
 
 def _calibration() -> pd.DataFrame:
-    groups = [results_table(f"calibration_by_{name}").rename(columns={key: "pairs_of"}) for name, key in (("distance", "distance"), ("line", "cell_line"))]
-    return _headed(pd.concat(groups).round(5).rename(columns={"predicted": "mean_score", "observed": "share_in_a_loop"}))
+    groups = [
+        results_table(f"calibration_by_{name}").rename(columns={key: "pairs_of"})
+        for name, key in (("distance", "distance"), ("line", "cell_line"))
+    ]
+    return _headed(
+        pd.concat(groups).round(5).rename(columns={"predicted": "mean_score", "observed": "share_in_a_loop"})
+    )
 
 
 def _new_cell_types() -> pd.DataFrame:
     table = _new_types()
-    means = table.groupby(["marks", "files"], sort=False).agg(lines=("aupr", "size"), auroc=("auroc", "mean"), aupr=("aupr", "mean"))
-    shown = ["CTCF", "CTCF + cohesin", "CTCF + accessibility", "CTCF + H3K27ac", "CTCF + H3K27ac + H3K4me3", max(table["marks"], key=len)]
+    means = table.groupby(["marks", "files"], sort=False).agg(
+        lines=("aupr", "size"), auroc=("auroc", "mean"), aupr=("aupr", "mean")
+    )
+    shown = [
+        "CTCF",
+        "CTCF + cohesin",
+        "CTCF + accessibility",
+        "CTCF + H3K27ac",
+        "CTCF + H3K27ac + H3K4me3",
+        max(table["marks"], key=len),
+    ]
     return _headed(means.loc[shown].round(3).reset_index())
 
 
@@ -121,7 +140,9 @@ def _protocol() -> pd.DataFrame:
         auroc=_with_interval(rows, "auroc"),
         aupr=_with_interval(rows, "aupr"),
     )
-    theirs = rows["comparison"].map({name: "{:.3f} / {:.3f}".format(*figures) for name, figures in DEEPEPI_HUVEC.items()})
+    theirs = rows["comparison"].map(
+        {name: "{:.3f} / {:.3f}".format(*figures) for name, figures in DEEPEPI_HUVEC.items()}
+    )
     return _headed(table.assign(**{"the_paper's,_in_HUVEC": theirs}))
 
 
@@ -145,8 +166,8 @@ SUMMARIES = {
     ),
     "papers": Summary(
         "The papers' own figures", "", _papers,
-        "These are theirs, not ours. They had sequence for all of TargetFinder's pairs; our sequence models saw under a "
-        "fifth of them, and DeepEPI read each element without its flanks. Neither paper held chromosomes out.",
+        "These are theirs, not ours. They had sequence for all of TargetFinder's pairs; our sequence models saw "
+        "under a fifth of them, and DeepEPI read each element without its flanks. Neither paper held chromosomes out.",
     ),
     "edges": Summary(
         "When an element's edges move", "edges", _as_stored("edges"),
@@ -156,9 +177,9 @@ SUMMARIES = {
     "contact": Summary(
         "Contact model", "contact new-cell-type", _contact,
         "AUROC / AUPR, each pair scored by the fold that never saw its chromosome. The first four columns are on all "
-        "207,399 TargetFinder pairs (chance AUPR 0.048), or on those of the test chromosomes, which had no part in the "
-        "model's design. Real queries are all candidate enhancers with all active promoters 35 kb to 2 Mb away, of which "
-        "about 1 in 800 is in a loop.",
+        "207,399 TargetFinder pairs (chance AUPR 0.048), or on those of the test chromosomes, which had no part in "
+        "the model's design. Real queries are all candidate enhancers with all active promoters 35 kb to 2 Mb away, "
+        "of which about 1 in 800 is in a loop.",
     ),
     "cut_offs": Summary(
         "Cut-offs for the contact score", "contact", _as_stored("cut_offs"),
@@ -185,8 +206,8 @@ SUMMARIES = {
     ),
     "tf_pairs": Summary(
         "TF pairs and their controls", "motifs", _as_stored("tf_pair_controls"),
-        "TF pairs in the top 8 cells at two or more held-out loci, summed over the six lines. Significant means enriched "
-        "over non-interacting pairs at a 10% FDR. The other seed also pre-trains its own filters.",
+        "TF pairs in the top 8 cells at two or more held-out loci, summed over the six lines. Significant means "
+        "enriched over non-interacting pairs at a 10% FDR. The other seed also pre-trains its own filters.",
     ),
     "biogrid": Summary(
         "BioGRID support", "motifs", _as_stored("biogrid"),
@@ -206,8 +227,8 @@ SUMMARIES = {
     "protocol": Summary(
         "The DeepEPI paper's comparisons", "protocol", _protocol,
         "Not comparable with the paper, unless run with --full. Few pairs have whole 3000 + 2000 bp windows in the "
-        "sequence we had, so the lines are pooled at 3 negatives a positive (chance AUPR 0.25) and split at random. All "
-        "but the last row use the bundled filters, frozen, and a key size of 8; the ablation and the two rows after it "
-        "use class weights. At this size no difference between rows is reliable.",
+        "sequence we had, so the lines are pooled at 3 negatives a positive (chance AUPR 0.25) and split at random. "
+        "All but the last row use the bundled filters, frozen, and a key size of 8; the ablation and the two rows "
+        "after it use class weights. At this size no difference between rows is reliable.",
     ),
 }  # fmt: skip

@@ -53,8 +53,8 @@ def tf_pair_caveat() -> str:
 def biogrid_sentence() -> str:
     rates = results_table("biogrid").iloc[0]
     return (
-        f"BioGRID directly supports {rates.direct:.0%} of them, and {rates.random_direct:.0%} of random TF pairs with as "
-        f"many partners; the paper reports {DEEPEPI_BIOGRID_SUPPORT:.0%}, with no such background."
+        f"BioGRID directly supports {rates.direct:.0%} of them, and {rates.random_direct:.0%} of random TF pairs with "
+        f"as many partners; the paper reports {DEEPEPI_BIOGRID_SUPPORT:.0%}, with no such background."
     )
 
 

@@ -1,5 +1,7 @@
 """Lists of genes: one a line, several a line, or a column of a table."""
 
+import re
+
 from deepepi_core.inputs.layout import GENE_HEADINGS
 from deepepi_core.inputs.rows import SAMPLE_ROWS, is_remark, read_rows
 from deepepi_core.inputs.source import SourceLike, as_source
@@ -24,6 +26,7 @@ def read_gene_names(source: SourceLike) -> list[str]:
         column = next((headings.index(heading) for heading in GENE_HEADINGS if heading in headings), None)
         if column is not None and all(len(later) <= len(cells) for later in rows[position + 1 :]):
             names = [later[column] for later in rows[position + 1 :] if column < len(later)]
+    names = [name.strip() for cell in names for name in re.split("[,;]", cell)]
     if not any(names):
         raise source.error("it names no gene.")
     return list(dict.fromkeys(filter(None, names)))

@@ -38,8 +38,6 @@ def user_columns(cells: pd.DataFrame, used: Columns) -> pd.DataFrame:
     return extra.rename(columns=names)
 
 
-
-
 def _pairs_in(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     genes = cells[layout.gene].str.strip() if layout.gene else pd.Series("", index=cells.index, dtype="str")
     placed = pd.Series(bool(layout.promoter), index=cells.index)

@@ -15,7 +15,7 @@ Row = tuple[int, list[str]]
 """A line number and its cells."""
 
 SAMPLE_ROWS = 500
-_REMARK = re.compile(r"\s*(#|track(\s+\w+=|\s*$)|browser\s|sep=.\s*$)")
+_REMARK = re.compile(r"\s*(#|```|track(\s+\w+=|\s*$)|browser\s|sep=.\s*$)")
 _COMMAS_INSIDE_POSITION = re.compile(r'^[^"]*?(?:\w\s*:\s*|^\w+ +)\d{1,3},\d{3}(?!\d)')
 
 
@@ -60,7 +60,10 @@ def _workbook_rows(source: Source, content: bytes, is_data: Callable[[list[str]]
             if sum(member.file_size for member in archive.infolist()) > source.most_bytes:
                 raise source.too_large()
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {name: workbook.get_sheet_by_name(name).to_python(False) for name in workbook.sheet_names}
+        sheets = {
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in workbook.sheet_names
+        }
     except (zipfile.BadZipFile, CalamineError) as error:
         raise source.error("this is not a readable .xlsx workbook.") from error
     filled = [

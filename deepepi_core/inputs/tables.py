@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 import pandas as pd
 
@@ -13,6 +13,7 @@ from deepepi_core.inputs.rows import SAMPLE_ROWS, Row, is_remark, read_rows
 from deepepi_core.inputs.source import Source
 
 CHUNK_ROWS = 50_000
+_UNIT = re.compile(r"[-:=\s]*|[(\[].*[)\]]|bp|kb|hg\d+|text|str\w*|int\w*|float\w*", re.IGNORECASE)
 _COORDINATE_WORD = re.compile(r"chr|start|end$|enh|prom|region|gene|anchor|seqnames|locus|^pos")
 
 
@@ -78,7 +79,7 @@ def _used_width(cells: list[str]) -> int:
 
 def _merit(cells: list[str]) -> int:
     """How many coordinate columns a row names. Titles and units name none."""
-    return sum(bool(_COORDINATE_WORD.search(squash(cell))) for cell in cells)
+    return sum(bool(_COORDINATE_WORD.search(name)) and not re.search(r"\d{6}", name) for name in map(squash, cells))
 
 
 def _header_among(preamble: list[list[str]], first_data: list[str]) -> list[str] | None:
@@ -92,11 +93,20 @@ def _header_among(preamble: list[list[str]], first_data: list[str]) -> list[str]
 def _first_data_row(rows: list[list[str]]) -> int | None:
     """A title such as "Region: chr22:1-500" looks like data, but a wider header after it shows that it is none."""
     data = [position for position, cells in enumerate(rows) if _is_data(cells)]
-    for title, later in zip(data[:3], data[1:], strict=False):
+    for title, later in pairwise(data[:4]):
         header = _header_among(rows[title + 1 : later], rows[later])
         if header and _merit(header) >= 2 and _used_width(header) > _used_width(rows[title]):
             return later
     return data[0] if data else None
+
+
+def _is_spoiled_data(cells: list[str], first_data: list[str], after_header: bool) -> bool:
+    """Whether a row above the first good one was meant as data, and so must not pass for a title or for units."""
+    if is_remark(cells) or _used_width(cells) < _used_width(first_data):
+        return False
+    if is_chromosome(cells[0].split(":")[0]) and re.search(r"\d{4}", " ".join(cells)):
+        return True
+    return after_header and not _merit(cells) and not all(_UNIT.fullmatch(cell) for cell in cells)
 
 
 def unique_names(names: list[str]) -> list[str]:
@@ -119,9 +129,10 @@ def read_table(source: Source) -> Table:
             raise source.error("it is empty.")
         raise source.error("no row of coordinates was found. A row looks like: chr22 20766000 20766500", opening[-1][0])
     header = _header_among(stripped[:first], stripped[first])
-    for (line, _), cells in zip(opening[:first], stripped[:first], strict=True):
-        if cells is not header and is_chromosome(cells[0].split(":")[0]) and re.search(r"\d{4}", " ".join(cells)) and _used_width(cells) >= _used_width(stripped[first]):
-            raise source.error("its positions cannot be read.", line)
+    after_header = stripped.index(header) + 1 if header and _merit(header) else first
+    for position, cells in enumerate(stripped[:first]):
+        if cells is not header and _is_spoiled_data(cells, stripped[first], position >= after_header):
+            raise source.error("its positions cannot be read.", opening[position][0])
     sample = [cells for cells in stripped[first:] if _is_data(cells)]
     names = [header[0].lstrip("# "), *header[1:]] if header else []
     if header and stripped[first][0] == "1" and all(len(cells) == len(names) + 1 for cells in sample):
@@ -131,7 +142,7 @@ def read_table(source: Source) -> Table:
     data = (
         row
         for row in chain(opening[first:], rows)
-        if row[1] != raw_header and not (row[1][0][:1] in "#tb " and is_remark(row[1]))
+        if row[1] != raw_header and not (row[1][0][:1] in "#tb` " and is_remark(row[1]))
     )
     padded = [(cells + [""] * width)[:width] for cells in [names, *sample]]
     return Table(source, unique_names(padded[0]), header is not None, padded[1:], data)

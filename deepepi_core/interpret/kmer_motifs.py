@@ -39,7 +39,7 @@ def enriched_in_top_kmers(
     observed, expected = fits @ top[:-1], fits @ background[:-1]
     p_values = binom.sf(observed - 1, len(sequences), expected / len(sequences))
     table = usable[["tf", "id", "family"]].rename(columns={"id": "match"}).assign(
-        element=element, elements=observed.astype(int), expected=expected, enrichment=(observed + 0.5) / (expected + 0.5),
-        p_value=p_values, fdr=false_discovery_control(p_values),
+        element=element, elements=observed.astype(int), expected=expected,
+        enrichment=(observed + 0.5) / (expected + 0.5), p_value=p_values, fdr=false_discovery_control(p_values),
     )  # fmt: skip
     return table.sort_values("p_value").drop_duplicates("tf").query("fdr < 0.05")

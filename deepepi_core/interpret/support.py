@@ -57,7 +57,8 @@ def support_rates(tf_pairs: pd.DataFrame, all_tfs: Iterable[str], biogrid: Biogr
 
     def rates(chosen: Iterable[tuple[str, ...]]) -> np.ndarray:
         links = [(b in partners[a], not partners[a].isdisjoint(partners[b])) for a, b in chosen if a != b]
-        return np.mean([(direct, direct or shared) for direct, shared in links] or [(np.nan, np.nan)], axis=0).round(3)
+        supported = [(direct, direct or shared) for direct, shared in links]
+        return np.mean(supported, axis=0).round(3) if supported else np.full(2, np.nan)
 
     stand_ins = {tf: alike(tf) for tf in {tf for pair in pairs for tf in pair}}
     ours, random = rates(pairs), rates(other for a, b in pairs for other in product(stand_ins[a], stand_ins[b]))

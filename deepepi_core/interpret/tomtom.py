@@ -22,7 +22,7 @@ def compare(queries: Sequence[np.ndarray], targets: Sequence[np.ndarray]) -> pd.
     numbers = np.flatnonzero([information(matrix).sum() >= _LEAST_TOTAL_BITS for matrix in queries])
     p_values = offsets = strands = np.empty(0)
     if len(numbers):
-        p_values, _, offsets, _, strands = tomtom([queries[n].T for n in numbers], [matrix.T for matrix in targets])
+        p_values, _, offsets, _, strands = tomtom([queries[n].T for n in numbers.tolist()], [m.T for m in targets])
     return pd.DataFrame(
         {
             "query": np.repeat(numbers, len(targets)),

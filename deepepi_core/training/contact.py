@@ -1,13 +1,12 @@
 """Cross-fitting the contact model by chromosome."""
 
-import json
 import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from catboost import CatBoostClassifier, Pool
+from catboost import Pool
 from sklearn.linear_model import LogisticRegression
 
 from deepepi_core.atomic import atomic_path
@@ -19,10 +18,10 @@ from deepepi_core.evaluation.baselines import by_distance
 from deepepi_core.evaluation.metrics import measure, without_curve
 from deepepi_core.genome.intervals import distances
 from deepepi_core.models.card import Card, percentile_steps, write_card
-from deepepi_core.models.contact.model import ContactModel, features_of, log_odds
+from deepepi_core.models.contact.model import ContactModel, calibration_terms, features_of, log_odds
 from deepepi_core.models.contact.reach import FARTHEST, NEAREST
 from deepepi_core.models.interface import Context, Model
-from deepepi_core.models.trees import new_trees, save_trees
+from deepepi_core.models.trees import load_trees, new_trees, save_trees
 from deepepi_core.progress import log
 from deepepi_core.training.contact_pairs import labelled_candidates, labelled_sites, thinned
 from deepepi_core.training.plan import Plan
@@ -67,9 +66,12 @@ def training_set(
 
 
 def _fit_fold(
-    examples: pd.DataFrame, features: pd.DataFrame, number: int, plan: Plan, start: ContactModel | None
-) -> tuple[CatBoostClassifier, dict[str, Any]]:
-    """The number of trees and the calibration come from chromosomes set aside inside the training folds."""
+    examples: pd.DataFrame, features: pd.DataFrame, number: int, plan: Plan, start: ContactModel | None, file: Path
+) -> dict[str, Any]:
+    """Grow one fold's trees into `file`, unless an interrupted run did, and return the fold's part of the card.
+
+    The number of trees and the calibration come from chromosomes set aside inside the training folds.
+    """
     others = [fold for position, fold in enumerate(CONTACT_FOLDS) if position != number]
     aside = [fold[2] for fold in others[:3]]
     chroms = examples["enhancer_chrom"]
@@ -79,14 +81,19 @@ def _fit_fold(
         raise DeepEPIError(
             f"The contact model needs both labels on most chromosomes; {', '.join(aside)} or the rest lack them."
         )
-    pools = [Pool(features[rows], examples["label"][rows]) for rows in parts[:2]]
-    changes = {"iterations": 150, "learning_rate": 0.02} if start else {}
-    trees = new_trees(plan.seed, **TREES | changes | ({"iterations": plan.epochs} if plan.epochs else {}))
-    trees.fit(pools[0], eval_set=pools[1], init_model=start.trees[number] if start else None)
-    real = examples[parts[2]]
-    line = LogisticRegression(C=100).fit(log_odds(trees, features[parts[2]])[:, None], real["label"], real["weight"])
+    if not file.exists():
+        log.info("Fitting fold %d of %d", number + 1, len(CONTACT_FOLDS))
+        pools = [Pool(features[rows], examples["label"][rows]) for rows in parts[:2]]
+        changes = {"iterations": 150, "learning_rate": 0.02} if start else {}
+        trees = new_trees(plan.seed, **TREES | changes | ({"iterations": plan.epochs} if plan.epochs else {}))
+        trees.fit(pools[0], eval_set=pools[1], init_model=start.trees[number] if start else None)
+        with atomic_path(file) as scratch:
+            save_trees(trees, scratch)
+    trees, real, seen = load_trees(file), examples[parts[2]], features[parts[2]]
+    terms = calibration_terms(log_odds(trees, seen), seen)
+    fit = LogisticRegression(C=100, tol=1e-8, max_iter=1000).fit(terms, real["label"], real["weight"])
     fold = {"chromosomes": CONTACT_FOLDS[number], "tuned_on": aside, "trees": trees.tree_count_}
-    return trees, fold | {"slope": round(line.coef_.item(), 5), "intercept": round(line.intercept_.item(), 5)}
+    return fold | {"slopes": fit.coef_[0].round(5).tolist(), "intercept": round(fit.intercept_.item(), 5)}
 
 
 def train_contact(
@@ -102,14 +109,8 @@ def train_contact(
     examples, features = training_set(pairs, context, not own_pairs, plan.seed)
     folds = []
     for number in range(len(CONTACT_FOLDS)):
-        notes, trees_file = work / f"fold-{number}.json", work / f"fold-{number}.cbm"
-        if not notes.exists():
-            log.info("Fitting fold %d of %d", number + 1, len(CONTACT_FOLDS))
-            trees, fold = _fit_fold(examples, features, number, plan, start)
-            save_trees(trees, trees_file)
-            with atomic_path(notes) as scratch:
-                scratch.write_text(json.dumps(fold))
-        folds.append(json.loads(notes.read_text()))
+        trees_file = work / f"fold-{number}.cbm"
+        folds.append(_fit_fold(examples, features, number, plan, start, trees_file))
         shutil.copy(trees_file, folder)
     card = Card(
         model="contact",

@@ -118,7 +118,7 @@ class Trainer:
     def fit(self, training: Examples, validation: Examples, stage: Stage, seed: int, checkpoint: Path) -> float:
         """Leave the network at the epoch that did best on `validation`, and return that AUROC."""
         labels = training.pairs["label"].to_numpy()
-        sizes = sum(training.pairs[f"{element}_sequence"].str.len().to_numpy() for element in ELEMENTS)
+        sizes = np.sum([training.pairs[f"{element}_sequence"].str.len() for element in ELEMENTS], axis=0)
         chances = matching_weights(training.pairs) if stage.negatives_each else np.ones(len(labels))
         positive_weight = stage.negatives_each or ((labels == 0).sum() / labels.sum() if stage.class_weights else 1)
         weights = np.where(labels == 1, positive_weight, 1)

@@ -17,6 +17,7 @@ from deepepi_core.models.deepepi.backend import keras, tf
 from deepepi_core.models.deepepi.settings import NetworkSettings
 from deepepi_core.progress import log
 from deepepi_core.training.checkpoints import resumable_epochs
+from deepepi_core.training.splits import TRAINING_CHROMOSOMES
 
 WINDOW = 200
 MOST_WINDOWS = 300_000
@@ -30,8 +31,8 @@ def peak_windows(genome: Genome, seed: int) -> tuple[np.ndarray, np.ndarray]:
     for line in CELL_LINES:
         for target in targetfinder.peak_files(line):
             if not target.startswith("H3K"):  # histone peaks are too wide to place a motif
-                peaks = targetfinder.peaks(line, target).query("chrom in @TRAINING_CHROMOSOMES")
-                summits.append(sorted_summits(peaks))
+                peaks = targetfinder.peaks(line, target)
+                summits.append(sorted_summits(peaks[peaks["chrom"].isin(TRAINING_CHROMOSOMES)]))
     pooled = pd.Series(np.concatenate(summits))
     middles = pooled.groupby(pooled // WINDOW).median().to_numpy(dtype=np.int64)
     chroms, starts = off_axis(middles)

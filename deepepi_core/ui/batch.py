@@ -91,7 +91,8 @@ def run_batch(pairs: pd.DataFrame, models: Sequence[str | Path], lines: list[str
     context = replace(context, ask_ucsc=context.ask_ucsc and 2 * len(pairs) <= limits.UCSC_ELEMENTS)
     if len(pairs) * len(lines) > limits.APP_ROWS:
         raise DeepEPIError(
-            f"That makes more than the limit of {limits.APP_ROWS:,} results. Choose fewer lines, or use the command line."
+            f"That makes more than the limit of {limits.APP_ROWS:,} results. Choose fewer lines, or use the command "
+            "line."
         )
     reads_sequence = set(models) != {"contact"}
     if reads_sequence and may_ask_ucsc(context.genome) and "enhancer_chrom" in pairs:

@@ -45,12 +45,8 @@ def link_table(links: pd.DataFrame, key: str, leading: dict[str, str] | None = N
         f"{name}_change": st.column_config.NumberColumn(f"{title} change", format="%+.4f")
         for name, title in TITLES.items()
     }
-    scores = {
-        name: config
-        for name, config in sorted(
-            (score_columns() | changes).items(), key=lambda item: (item[0].split("_")[0], "change" in item[0])
-        )
-    }
+    configs = score_columns() | changes
+    scores = {name: configs[name] for name in sorted(configs, key=lambda name: (name.split("_")[0], "change" in name))}
     columns = (leading or {}) | {
         "gene": "Gene",
         "enhancer": "Enhancer",

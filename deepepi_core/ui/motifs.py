@@ -60,8 +60,8 @@ def _encode_sentence(motif: pd.Series) -> str:
     if motif.encode == "too few sites":
         return f"**Too few sites** on the test chromosomes to check against {assay}."
     return (
-        f"**{motif.encode.capitalize()}:** {motif.under_peak:.0%} of its {motif.test_sites:.0f} sites lie under a peak in "
-        f"{assay}, against {motif.under_peak_gc_matched:.0%} of GC-matched sites."
+        f"**{motif.encode.capitalize()}:** {motif.under_peak:.0%} of its {motif.test_sites:.0f} sites lie under a "
+        f"peak in {assay}, against {motif.under_peak_gc_matched:.0%} of GC-matched sites."
     )
 
 
@@ -81,7 +81,8 @@ def motif_details(motif: pd.Series) -> None:
     right.markdown(_encode_sentence(motif))
     if motif.test_sites > 1:
         right.markdown(
-            f"Its sites lie on average {motif.position_mean:.0%} of the way along the element (SD {motif.position_sd:.0%}), {motif.bases_from_centre:.0f} bp from its centre."
+            f"Its sites lie on average {motif.position_mean:.0%} of the way along the element (SD "
+            f"{motif.position_sd:.0%}), {motif.bases_from_centre:.0f} bp from its centre."
         )
     right.caption("The filters were pre-trained on ENCODE's peaks, so this check uses the test chromosomes only.")
     structure_view([motif.tf])

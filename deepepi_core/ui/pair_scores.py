@@ -56,6 +56,5 @@ def sequence_card(scored: pd.Series, elements: dict[str, Element], chrom: str, m
     rank = _rank(model, context, scored.score, f"held-out pairs in {context.cell_line}")
     st.caption(f"{rank}{chromosome_role(model.card, chrom)} {accuracy_sentence(model.card, context.cell_line)}")
     for element in elements.values():
-        st.markdown(
-            f":small[**{element.name.capitalize()} read:** {plain(element.describe())} · {len(element.sequence):,} bp · from {plain(element.source)}]"
-        )
+        facts = f"{plain(element.describe())} · {len(element.sequence):,} bp · from {plain(element.source)}"
+        st.markdown(f":small[**{element.name.capitalize()} read:** {facts}]")

@@ -48,7 +48,7 @@ def evidence(pair: pd.Series) -> None:
         "direct": f"**Direct support.** The two are on record as interacting{kind}.",
         "indirect": "**Indirect support only.** No interaction between the two is on record.",
         "unsupported": "**Unsupported.** No interaction and no shared partner is on record.",
-        "unknown": "**Unknown.** This source cannot tell. The full BioGRID file, on the Data page, lists homodimers too.",
+        "unknown": "**Unknown.** This source cannot tell. The full BioGRID file, on the Data page, has homodimers.",
     }
     if "loci" in pair:
         st.markdown(

@@ -19,6 +19,7 @@ from deepepi_core.models.trees import load_trees
 
 _ROWS_AT_ONCE = 50_000
 _REFERENCE_ENHANCERS = 1500
+_TYPICAL_DISTANCE = 200_000
 
 
 def features_of(pairs: pd.DataFrame, chromatin: Chromatin) -> pd.DataFrame:
@@ -29,6 +30,15 @@ def features_of(pairs: pd.DataFrame, chromatin: Chromatin) -> pd.DataFrame:
 
 def log_odds(trees: CatBoostClassifier, features: pd.DataFrame) -> np.ndarray:
     return trees.predict(features, prediction_type="RawFormulaVal")
+
+
+def calibration_terms(raw: np.ndarray, features: pd.DataFrame) -> np.ndarray:
+    """(pairs, 3): the trees' log odds, the log of the distance, and their product.
+
+    The trees learn from negatives that are matched on distance, so the fall of contact with distance is put back here.
+    """
+    reach = np.log(features["distance: bases"].to_numpy().clip(min=NEAREST) / _TYPICAL_DISTANCE)
+    return np.column_stack([raw, reach, raw * reach])
 
 
 class ContactModel(Model):
@@ -44,8 +54,9 @@ class ContactModel(Model):
         for number, all_rows in pairs.groupby(pairs["enhancer_chrom"].map(self._fold_of)).indices.items():
             fold = self.folds[number]
             for rows in np.array_split(all_rows, -(-len(all_rows) // _ROWS_AT_ONCE)):
-                raw = log_odds(self.trees[number], features_of(pairs.iloc[rows], chromatin))
-                result[rows] = 1 / (1 + np.exp(-(fold["slope"] * raw + fold["intercept"])))
+                features = features_of(pairs.iloc[rows], chromatin)
+                terms = calibration_terms(log_odds(self.trees[number], features), features)
+                result[rows] = 1 / (1 + np.exp(-(terms @ fold["slopes"] + fold["intercept"])))
         return result
 
     def score(self, pairs: pd.DataFrame, context: Context) -> pd.DataFrame:
@@ -74,7 +85,10 @@ class ContactModel(Model):
             Pool(features), type="ShapValues", shap_mode="NoPreCalc", shap_calc_type="Approximate"
         )
         groups = features.columns.str.split(":").str[0].str.replace(r"competitors .*", "competitors", regex=True)
-        moved = pd.Series(shares[0, :-1] * self.folds[number]["slope"]).groupby(groups).sum()
+        slopes, average = self.folds[number]["slopes"], shares[:, -1]
+        _, reach, product = calibration_terms(average, features)[0]
+        moved = pd.Series(shares[0, :-1] * (slopes[0] + slopes[2] * reach)).groupby(groups).sum()
+        moved["distance"] += slopes[1] * reach + slopes[2] * product
         return moved.rename_axis("group").reset_index(name="log_odds")
 
 

@@ -1,0 +1,151 @@
+"""The four sources of sequence, elements, intervals and assemblies."""
+
+import gzip
+import json
+import struct
+
+import pandas as pd
+import pytest
+from Bio import bgzf
+from hypothesis import given
+from hypothesis import strategies as st
+
+from deepepi_core.errors import DeepEPIError
+from deepepi_core.genome import ucsc
+from deepepi_core.genome.chromosomes import LENGTHS
+from deepepi_core.genome.elements import FLANKED, Reading, read_elements
+from deepepi_core.genome.genome import choose_genome_path, open_genome
+from deepepi_core.genome.intervals import INTERVAL, overlaps, pairs_within
+from deepepi_core.genome.lift import lift
+from tests.helpers import locus, pair_table, write_chromosome
+
+CHR21 = LENGTHS["hg19"]["chr21"]
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "opener"), [("own.fa", "21", open), ("own.fa.gz", "NC_000021.8", bgzf.BgzfWriter)]
+)
+def test_own_fasta_is_read_without_writing_beside_it(tmp_path, file, name, opener):
+    (tmp_path / "genome").mkdir()
+    path = write_chromosome(tmp_path / "genome" / file, "acgtRYACGT", 49_995, name, opener=opener)
+    assert open_genome(path).read("chr21", 49_995, 50_005) == ("ACGTNNACGT", file)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_two_bit_is_read_and_remembered(tmp_path):
+    header = struct.pack("<4I", 0x1A412743, 0, 1, 0) + b"\x05chr21" + struct.pack("<I", 26)
+    bases = bytes([0b00011011, 0b11100100]).ljust(-(-CHR21 // 4), b"\0")  # T, C, A and G count from 0
+    (tmp_path / "own.2bit").write_bytes(header + struct.pack("<4I", CHR21, 0, 0, 0) + bases)
+    choose_genome_path(tmp_path / "own.2bit")
+    assert open_genome().read("chr21", 1, 8) == ("CAGGACT", "own.2bit")
+    choose_genome_path(None)
+    assert open_genome().read("chr21", 1, 8) == ("", "")
+
+
+def test_wrong_genomes_are_refused(tmp_path):
+    with pytest.raises(DeepEPIError, match="is hg38"):
+        open_genome(write_chromosome(tmp_path / "new.fa", "", length=LENGTHS["hg38"]["chr21"]))
+    with pytest.raises(DeepEPIError, match=r"plain gzip.*bgzip"):
+        open_genome(write_chromosome(tmp_path / "packed.fa.gz", "", length=100, opener=gzip.open))
+
+
+def test_example_locus_and_lengths_agree_with_the_reference_data(data):
+    assert open_genome().read("chr22", 20_700_000, 20_900_000) == (locus(20_700_000, 20_900_000), "hg19.partial.fa.gz")
+    for assembly, lengths in LENGTHS.items():
+        sizes = pd.read_csv(data / "genome" / f"{assembly}.chrom.sizes", sep="\t", header=None, index_col=0)[1]
+        assert sizes[list(lengths)].to_dict() == lengths
+
+
+@pytest.fixture
+def local_ucsc(server, monkeypatch):
+    monkeypatch.setattr(ucsc, "API", server.url)
+    monkeypatch.setattr(ucsc, "SECONDS_BETWEEN_REQUESTS", 0)
+    server.answer = lambda request: request.reply(json.dumps({"dna": "acGT"}).encode())
+    return server
+
+
+def test_ucsc_is_asked_once_and_only_with_leave(local_ucsc, monkeypatch):
+    assert open_genome().read("chr1", 10, 14) == ("", "")
+    assert open_genome(ask_ucsc=True).read("chr22", 20_000_000, 20_000_004)[1] == "the example locus"
+    for _ in range(2):
+        assert open_genome(ask_ucsc=True).read("chr1", 10, 14) == ("ACGT", "UCSC")
+    monkeypatch.setenv("DEEPEPI_OFFLINE", "1")
+    assert open_genome(ask_ucsc=True).read("chr1", 20, 24) == ("", "")
+    assert local_ucsc.requests == ["/?genome=hg19;chrom=chr1;start=10;end=14"]
+
+
+def test_ucsc_gets_few_requests_and_pauses_between_them(local_ucsc, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(ucsc, "SECONDS_BETWEEN_REQUESTS", 1000)
+    monkeypatch.setattr(ucsc.time, "sleep", pauses.append)
+    genome = open_genome(ask_ucsc=True)
+    for start in range(30):
+        genome.read("chr1", start, start + 4)
+    assert len(local_ucsc.requests) == 20
+    assert min(pauses[1:]) > 900
+
+
+def test_a_failing_ucsc_is_not_asked_again(local_ucsc, cache):
+    local_ucsc.answer = lambda request: request.reply(b"busy", 503)
+    genome = open_genome(ask_ucsc=True)
+    assert genome.read("chr1", 0, 4) == genome.read("chr1", 4, 8) == ("", "")
+    assert len(local_ucsc.requests) == 1
+    assert not cache.exists()
+
+
+def enhancer(chrom, start, end, reading=None):
+    pairs = pair_table((chrom, start, end) * 2)
+    return read_elements(pairs, "enhancer", reading or Reading(), open_genome()).iloc[0]
+
+
+def test_elements_are_widened_or_cropped_about_their_centres():
+    assert enhancer("chr22", 20_100_000, 20_100_001).sequence == locus(20_099_900, 20_100_100)
+    assert enhancer("chr22", 20_100_000, 20_100_777).sequence == locus(20_100_000, 20_100_777)
+    assert enhancer("chr22", 20_100_000, 20_110_000).sequence == locus(20_103_500, 20_106_500)
+    assert enhancer("chr22", 20_100_000, 20_100_200, FLANKED).sequence == locus(20_098_600, 20_101_600)
+
+
+def test_unreadable_elements_get_a_reason():
+    assert "over 10% unknown" in enhancer("chr22", 20_550_000, 20_551_000).problem
+    assert "runs off the end" in enhancer("chr22", 0, 10).problem
+    assert "deepepi data get hg19" in enhancer("chr1", 5000, 6000).problem
+
+
+interval_lists = st.lists(
+    st.builds(lambda c, s, n: (c, s, s + n), st.sampled_from(["chr1", "chr2"]), st.integers(0, 40), st.integers(1, 9)),
+    min_size=1,
+    max_size=6,
+)
+
+
+@given(interval_lists, interval_lists)
+def test_interval_joins_equal_a_comparison_of_all_with_all(left, right):
+    tables = pd.DataFrame(left, columns=INTERVAL), pd.DataFrame(right, columns=INTERVAL)
+    alongside = [(i, j, a, b) for i, a in enumerate(left) for j, b in enumerate(right) if a[0] == b[0]]
+    touching = [(i, j) for i, j, a, b in alongside if a[1] < b[2] and b[1] < a[2]]
+    near = [(i, j) for i, j, a, b in alongside if abs((a[1] + a[2]) // 2 - (b[1] + b[2]) // 2) <= 7]
+    assert list(zip(*overlaps(*tables), strict=True)) == touching
+    assert sorted(zip(*pairs_within(*tables, 7), strict=True)) == near
+
+
+def test_lifting_known_snps_there_and_back(data):
+    # rs6983267 and rs334, at dbSNP's positions.
+    old = pd.DataFrame([("chr8", 128413304, 128413305), ("chr11", 5248231, 5248232)], columns=INTERVAL)
+    new = lift(old, "hg19", "hg38")
+    assert new["end"].tolist() == [127401060, 5227002]
+    assert lift(new, "hg38", "hg19")[INTERVAL].to_numpy().tolist() == old.to_numpy().tolist()
+
+
+def test_only_whole_intervals_lift(cache):
+    (cache / "genome").mkdir(parents=True)
+    chains = "chain 1 chr1 9000 + 0 2000 chr1 9000 + 100 2600 1\n1000\t0\t500\n1000\n\n"
+    chains += "chain 1 chr2 9000 + 0 1000 chr2 9000 - 0 1000 2\n1000\n\n"
+    (cache / "genome" / "hg38ToHg19.over.chain.gz").write_bytes(gzip.compress(chains.encode()))
+    rows = [("chr1", 10, 20), ("chr1", 900, 1100), ("chr1", 1900, 2100), ("chr2", 10, 20), ("chr1", 10, 20)]
+    assert lift(pd.DataFrame(rows, columns=INTERVAL), "hg38", "hg19").to_numpy().tolist() == [
+        ["chr1", 110, 120, False],
+        ["", 0, 0, False],
+        ["", 0, 0, False],
+        ["chr2", 8980, 8990, True],
+        ["chr1", 110, 120, False],
+    ]
