@@ -87,7 +87,7 @@ def test_links_list_the_near_ones_first_and_agree_with_predict():
 
 def test_hg38_gives_hg19s_scores_at_hg38s_positions(data):
     old, new = (api.links("MYC", "K562", assembly=assembly) for assembly in ("hg19", "hg38"))
-    assert (old["promoter_start"] - new["promoter_start"]).unique().tolist() == [128413305 - 127401060]
+    assert (old["promoter_start"] - new["promoter_start"]).unique().tolist() == [128748315 - 127736069]  # RefSeq's TSS
     again = contact(new[PAIR].dropna(), "K562", assembly="GRCh38")
     np.testing.assert_allclose(again["contact_score"], old["contact_score"][again.index])
     lost = contact(pair_table(("chr1", 122_500_000, 122_500_500, "chr1", 1_000_000, 1_000_500)), assembly="hg38")

@@ -87,7 +87,7 @@ def locate(pairs: pd.DataFrame, context: Context) -> Located:
 
     by_gene = pairs["promoter_chrom"] == ""
     numbers, unknown = resolve_genes([name for name in pairs.loc[by_gene, "gene"].unique() if name])
-    notes = add_note(notes, _notes(by_gene, pairs["gene"].map(unknown).fillna("")))
+    notes = add_note(notes, _notes(by_gene, pairs["gene"].map(unknown).astype("str").fillna("")))
     usable = notes == ""
     found = by_gene & pairs["gene"].isin(list(numbers))
     if found.any():

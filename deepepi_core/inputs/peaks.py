@@ -26,7 +26,10 @@ def _stream(table: Table) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
 
 def read_intervals(source: SourceLike) -> pd.DataFrame:
     """`chrom`, `start` and `end`, then the other columns as text."""
-    chunks = (intervals.join(extra, rsuffix="_2") for intervals, extra in _stream(read_table(as_source(source))))
+    chunks = (
+        intervals.join(extra.rename(columns={name: f"input_{name}" for name in intervals}))
+        for intervals, extra in _stream(read_table(as_source(source)))
+    )
     return pd.concat(chunks, ignore_index=True)
 
 

@@ -68,6 +68,13 @@ def _tf_table(
     return checks.join(table, on="tf").assign(element=element)
 
 
+def open_network(name: str | Path, cell_line: str) -> DeepEpiModel:
+    model = open_model(name, cell_line)
+    if not isinstance(model, DeepEpiModel):
+        raise DeepEPIError("Motifs and TF pairs come from a DeepEPI network, and this model is none.")
+    return model
+
+
 def interpret(
     model_name: str | Path,
     cell_lines: Sequence[str],
@@ -80,9 +87,7 @@ def interpret(
     """With no `top_cells`, only the motifs are computed."""
     tables: dict[str, list[pd.DataFrame]] = {"motifs": [], "tfs": [], "tf_pairs": [], "ctcf": []}
     for line in cell_lines:
-        model = open_model(model_name, line)
-        if not isinstance(model, DeepEpiModel):
-            raise DeepEPIError("Motifs and TF pairs come from a DeepEPI network, and this model is none.")
+        model = open_network(model_name, line)
         pairs = examples_of(model, line, genome)
         log.info("%s: finding motifs in %d interacting pairs", line, pairs["label"].sum())
         towers = [find_motifs(model, end, interacting_sequences(pairs, end), database) for end in ELEMENTS]

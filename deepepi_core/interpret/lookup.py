@@ -52,8 +52,9 @@ def interpretation_of(
     if usual and (stored := stored_interpretation(model, context.cell_line)):
         return stored
     from deepepi_core.data.motif_database import motif_database
-    from deepepi_core.interpret.compute import interpret
+    from deepepi_core.interpret.compute import interpret, open_network
 
+    open_network(model, context.cell_line)  # a wrong model is refused before any download
     tops = sorted({*TOP_CELLS, top_cells or TOP_CELLS[0]})
     found = interpret(model, [context.cell_line], context.genome, motif_database(database), open_biogrid(), tops)
     if usual:

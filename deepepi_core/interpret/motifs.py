@@ -9,6 +9,8 @@ from deepepi_core.interpret.tomtom import compare, significant
 from deepepi_core.models.deepepi.model import DeepEpiModel
 
 LEAST_SITES = 5
+_ASSAYED_WEIGHT = 2
+"""On the logarithm of the p-value."""
 _MATCH_TEXT = ["tf", "family", "alternatives", "match", "uniprot", "strand"]
 
 
@@ -20,15 +22,19 @@ def _consensus(matrix: np.ndarray) -> str:
     )
 
 
-def _best_matches(matrices: list[np.ndarray], own: list[np.ndarray], database: pd.DataFrame) -> pd.DataFrame:
+def _best_matches(
+    matrices: list[np.ndarray], own: list[np.ndarray], database: pd.DataFrame, pretrained_on: list[str]
+) -> pd.DataFrame:
     """Among a motif's significant matches, the name goes to the one that fits the filter's `own` matrix best.
 
-    Noise then cannot call one filter SP1 in one cell line and SP2 in the next.
+    Noise then cannot call one filter SP1 in one cell line and SP2 in the next. A TF whose peaks the filters learned
+    from goes before a relative that fits only a little better: CTCF before CTCFL.
     """
     targets = database["matrix"].tolist()
     preference = compare(own, targets).set_index(["query", "target"])["p_value"].rename("preference")
     matches = significant(compare(matrices, targets)).join(preference, on=["query", "target"])
     matches = matches.join(database[["id", "tf", "family", "uniprot"]], on="target").rename(columns={"id": "match"})
+    matches["preference"] **= np.where(matches["tf"].isin(pretrained_on), _ASSAYED_WEIGHT, 1)
     matches = matches.sort_values(["query", "preference", "p_value"]).drop_duplicates(["query", "tf"])
     others = matches.groupby("query")["tf"].agg(lambda names: ", ".join(names.iloc[1:]))
     best = matches.drop_duplicates("query").set_index("query").assign(alternatives=others).reindex(range(len(matrices)))
@@ -45,7 +51,8 @@ def find_motifs(model: DeepEpiModel, element: str, sequences: list[str], databas
         matrix_of(enough[enough["filter"] == row.Index], sequences, row.first, row.width)
         for row in profiles.itertuples()
     ]
-    motifs = _best_matches(matrices, profiles["matrix"].tolist(), database).assign(
+    pretrained_on = model.card.training["pretrained_on"].split()
+    motifs = _best_matches(matrices, profiles["matrix"].tolist(), database, pretrained_on).assign(
         consensus=[_consensus(matrix) for matrix in matrices],
         sites=counts["size"],
         frequency=counts["nunique"] / len(sequences),

@@ -28,7 +28,7 @@ from deepepi_core.training.plan import Plan
 from deepepi_core.training.splits import CONTACT_FOLDS
 
 TREES = {
-    "iterations": 1600, "learning_rate": 0.06, "depth": 6, "l2_leaf_reg": 50, "rsm": 0.15, "border_count": 40,
+    "iterations": 2400, "learning_rate": 0.06, "depth": 6, "l2_leaf_reg": 50, "rsm": 0.15, "border_count": 40,
     "leaf_estimation_iterations": 1, "subsample": 0.5, "eval_metric": "PRAUC", "metric_period": 50,
 }  # fmt: skip
 MASKED_SHARE = 0.35

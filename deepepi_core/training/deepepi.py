@@ -13,7 +13,7 @@ from deepepi_core.errors import DeepEPIError
 from deepepi_core.genome.intervals import ELEMENTS
 from deepepi_core.models.arrays import load_arrays, save_arrays
 from deepepi_core.models.card import Card, write_card
-from deepepi_core.models.catalog import BUNDLED
+from deepepi_core.models.catalog import BUNDLED, open_model
 from deepepi_core.models.deepepi.backend import keras
 from deepepi_core.models.deepepi.model import WEIGHTS_FILE, DeepEpiModel
 from deepepi_core.models.deepepi.network import Network
@@ -24,11 +24,11 @@ from deepepi_core.training.checkpoints import remembered
 from deepepi_core.training.datasets import part_counts, sequence_examples, with_shifted_positives
 from deepepi_core.training.network_fit import Examples, Trainer, with_frozen_towers
 from deepepi_core.training.plan import Plan
-from deepepi_core.training.pretrain import peak_windows, pretrain_filters
+from deepepi_core.training.pretrain import peak_windows, pretrain_filters, pretraining_assays
 from deepepi_core.training.sampling import some_sequences
 from deepepi_core.training.schedule import Stage
 
-PRETRAINING_EPOCHS = 8
+PRETRAINING_EPOCHS = 6
 POOLED = Stage(epochs=4, learning_rate=1e-3, decay=0.6, negatives_each=2, teacher_share=0.9)
 TUNED = Stage(epochs=2, learning_rate=5e-5, negatives_each=2, teacher_share=0.5)
 # DNA2Vec costs 25 times more for each base, so its embedding and filters train on a sample only.
@@ -62,6 +62,13 @@ def _starting_weights(examples: pd.DataFrame, plan: Plan, context: Context, work
         for name in filters.keys() & {f"{element}.kernel" for element in ELEMENTS}:
             filters[name] = dna2vec.translate_kernel(filters[name], weights["embedding.embeddings"])
     return weights | filters
+
+
+def _pretrained_on(plan: Plan, start: Model | None) -> str:
+    """The targets whose peaks the filters learned from."""
+    if start or plan.filters == "bundled":
+        return (start or open_model("deepepi", CELL_LINES[0])).card.training["pretrained_on"]
+    return " ".join(sorted({target for _, target in pretraining_assays()})) if plan.filters == "pretrain" else ""
 
 
 def _scheduled(stage: Stage, plan: Plan) -> Stage:
@@ -139,7 +146,11 @@ def train_deepepi(
             settings=asdict(plan.network),
             reads=cards.describe_reading(reading),
             training={name: getattr(plan, name) for name in options}
-            | {"fine_tuned": start is not None, "pairs": part_counts(examples)},
+            | {
+                "pretrained_on": _pretrained_on(plan, start),
+                "fine_tuned": start is not None,
+                "pairs": part_counts(examples),
+            },
             chromosomes=cards.chromosome_roles(plan, start.card if start else None),
             cell_lines={
                 str(line): cards.line_figures(own, scores[tested == line]) for line, own in served.groupby("cell_line")
