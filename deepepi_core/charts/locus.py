@@ -62,7 +62,7 @@ def _arc_layers(points: pd.DataFrame, axes: tuple[alt.X, alt.Y]) -> list[alt.Cha
     shade = alt.Color(
         "contact_score:Q",
         scale=alt.Scale(domain=[0, top], range=["#a9cfe8", BLUE]),
-        legend=alt.Legend(title="Contact score", orient="top", titleOrient="left", tickCount=3),
+        legend=alt.Legend(title="Contact score", type="gradient", orient="top", titleOrient="left", tickCount=3),
     )
     width = alt.StrokeWidth("contact_score:Q", scale=alt.Scale(domain=[0, top], range=[0.7, 3]), legend=None)
     tips = ["gene:N", alt.Tooltip("contact_score:Q", format=".3f", title="contact score")]

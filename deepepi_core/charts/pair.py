@@ -25,7 +25,7 @@ LOGO_BASES = 70
 def contributions_chart(contributions: pd.DataFrame) -> alt.Chart:
     table = contributions.assign(group=contributions["group"].map(_GROUP_NAMES))
     return (
-        alt.Chart(table, height=210)
+        alt.Chart(table, height=240)
         .mark_bar()
         .encode(
             alt.X("log_odds:Q", title="← lowered the score · raised it →", axis=alt.Axis(tickCount=4)),

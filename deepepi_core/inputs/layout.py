@@ -35,8 +35,8 @@ class Layout:
         return tuple(dict.fromkeys(filter(None, (*self.enhancer, *self.promoter, self.gene))))
 
     def describe(self) -> str:
-        promoter = ", ".join(self.promoter) or f"the gene in {self.gene}"
-        return f"enhancer from {', '.join(self.enhancer)}; promoter from {promoter}"
+        promoter = f"promoters: {', '.join(self.promoter)}" if self.promoter else f"genes: {self.gene}"
+        return f"enhancers: {', '.join(self.enhancer)}; {promoter}"
 
 
 def _all_found(table: Table, *choices: tuple[str, ...]) -> Columns:

@@ -78,7 +78,7 @@ def read_pairs(source: SourceLike) -> pd.DataFrame:
 def describe_pairs(source: SourceLike) -> str:
     """How the columns are understood."""
     table = read_table(as_source(source))
-    return f"{'Header found' if table.has_header else 'No header'}; {pair_layout(table).describe()}."
+    return f"{'Header found' if table.has_header else 'No header'}. Columns read as {pair_layout(table).describe()}."
 
 
 def pairs_from_frame(frame: pd.DataFrame) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from deepepi_core.genome.dna import BASES
 from deepepi_core.interpret.sites import filter_profiles, find_sites, information, matrix_of
-from deepepi_core.interpret.tomtom import compare, significant
+from deepepi_core.interpret.tomtom import MOST_P_VALUE, compare, significant
 from deepepi_core.models.deepepi.model import DeepEpiModel
 
 LEAST_SITES = 5
@@ -28,13 +28,17 @@ def _best_matches(
     """Among a motif's significant matches, the name goes to the one that fits the filter's `own` matrix best.
 
     Noise then cannot call one filter SP1 in one cell line and SP2 in the next. A TF whose peaks the filters learned
-    from goes before a relative that fits only a little better: CTCF before CTCFL.
+    from goes before a relative that fits only a little better. A match that the filter itself does not fit is
+    dropped: it comes from the repeats among its sites.
     """
     targets = database["matrix"].tolist()
     preference = compare(own, targets).set_index(["query", "target"])["p_value"].rename("preference")
     matches = significant(compare(matrices, targets)).join(preference, on=["query", "target"])
     matches = matches.join(database[["id", "tf", "family", "uniprot"]], on="target").rename(columns={"id": "match"})
-    matches["preference"] **= np.where(matches["tf"].isin(pretrained_on), _ASSAYED_WEIGHT, 1)
+    matches = matches[matches["preference"] < MOST_P_VALUE]
+    # CTCFL, the germline's paralogue, binds CTCF's motif, so it names a filter only if nothing else does.
+    weights = np.select([matches["tf"] == "CTCFL", matches["tf"].isin(pretrained_on)], [0, _ASSAYED_WEIGHT], 1)
+    matches = matches.assign(preference=matches["preference"] ** weights)
     matches = matches.sort_values(["query", "preference", "p_value"]).drop_duplicates(["query", "tf"])
     others = matches.groupby("query")["tf"].agg(lambda names: ", ".join(names.iloc[1:]))
     best = matches.drop_duplicates("query").set_index("query").assign(alternatives=others).reindex(range(len(matrices)))

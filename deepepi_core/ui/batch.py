@@ -140,7 +140,7 @@ def batch_result(result: pd.DataFrame) -> None:
             leading = [
                 name for name in ("gene", *scores, "contact_percentile", "distance", "cell_line") if name in result
             ]
-            columns = dict.fromkeys([*leading, *result.columns]) | score_columns()
+            columns = {name: name for name in (*leading, *result.columns)} | score_columns()
             if "enhancer_chrom" in result:
                 st.caption("Click a row to open it on Predict.")
             open_row(

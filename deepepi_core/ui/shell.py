@@ -5,7 +5,7 @@ from functools import cache
 
 import streamlit as st
 
-from deepepi_core.paths import APP_ROOT
+from deepepi_core.paths import APP_ROOT, ASSETS
 from deepepi_core.ui.sidebar import sidebar
 from deepepi_core.ui.widgets import shown_errors
 
@@ -34,7 +34,8 @@ def _warm_up_once() -> None:
 
 
 def navigate() -> None:
-    st.set_page_config(page_icon=":material/genetics:", layout="wide")
+    st.set_page_config(page_icon="🧬", layout="wide")  # a Material icon here would be fetched from Google
+    st.logo(ASSETS / "logo.svg", size="large")
     st.session_state["navigated"] = True
     current = st.navigation([page(name) for name in PAGES])
     st.set_page_config(page_title=f"{current.title} · DeepEPI")
