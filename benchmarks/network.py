@@ -21,7 +21,7 @@ PUBLISHED_PAIRS = 320
 
 
 def _published_rate(flanked: pd.DataFrame) -> float:
-    """Pairs a second, with the graph already built and the input already encoded."""
+    """Pairs a second under TensorFlow's defaults, with the graph already built and the input already encoded."""
     from deepepi_core.models.deepepi.network import Network
 
     network = Network(PUBLISHED)

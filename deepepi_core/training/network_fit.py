@@ -96,7 +96,7 @@ class Trainer:
         with tf.GradientTape() as tape:
             bins = inputs[0]
             if self.train_towers:
-                towers = [self.network.tower(element, words) for element, words in zip(ELEMENTS, inputs, strict=True)]
+                towers = [self.network.tower(end, words, True) for end, words in zip(ELEMENTS, inputs, strict=True)]
                 table = tf.reshape(tf.concat(towers, axis=0), (-1, self.network.settings.filters))
                 bins = tf.gather(table, tf.maximum(rows, 0))
             logits = self.network.head(bins, rows >= 0, training=True)["logit"]

@@ -14,6 +14,7 @@ from deepepi_core.genome.chromosomes import LENGTHS, off_axis
 from deepepi_core.genome.dna import encode
 from deepepi_core.genome.genome import Genome
 from deepepi_core.models.deepepi.backend import keras, tf
+from deepepi_core.models.deepepi.network import convolve_to_train
 from deepepi_core.models.deepepi.settings import NetworkSettings
 from deepepi_core.progress import log
 from deepepi_core.training.checkpoints import resumable_epochs
@@ -106,7 +107,7 @@ def pretrain_filters(
     def step(codes: Any, dinucleotides: Any, truth: Any) -> None:
         centred = tf.one_hot(codes, 4) - 0.25
         with tf.GradientTape() as tape:
-            responses = tf.nn.conv1d(centred, _both_strands(kernel), 1, "VALID")
+            responses = convolve_to_train(centred, _both_strands(kernel))
             strongest = tf.reduce_max(tf.reshape(tf.reduce_max(responses, axis=1), (-1, motifs, 2)), axis=2)
             logits = readout(tf.concat([tf.nn.relu(strongest + bias), summary(dinucleotides)], axis=1))
             loss = tf.reduce_mean(tf.nn.sigmoid_cross_entropy_with_logits(truth, logits))

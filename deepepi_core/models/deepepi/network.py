@@ -13,6 +13,16 @@ layers, ops = keras.layers, keras.ops
 Tensor = Any
 
 
+def convolve_to_train(bases: Tensor, kernel: Tensor) -> Tensor:
+    """An unpadded convolution of (batch, length, 4), computed over groups of four bases.
+
+    On some processors, oneDNN's gradient is 100 times slower for as few as four input channels.
+    """
+    length = tf.shape(bases)[1] - 3
+    groups = tf.concat([bases[:, first : first + length] for first in range(4)], axis=2)
+    return tf.nn.conv1d(groups, tf.reshape(kernel, (-1, 16, kernel.shape[2])), 1, "VALID", dilations=4)
+
+
 class Network(keras.Model):
     def __init__(self, settings: NetworkSettings) -> None:
         super().__init__()
@@ -46,13 +56,16 @@ class Network(keras.Model):
     def build(self, input_shape: Any) -> None:
         """The layers build themselves in the first call."""
 
-    def activations(self, element: str, words: Tensor) -> Tensor:
+    def activations(self, element: str, words: Tensor, training: bool = False) -> Tensor:
         """Each filter's response at each position: (batch, length) -> (batch, length - width + 1, filters)."""
-        return self.convolutions[element](self.embedding(words))
+        layer, embedded = self.convolutions[element], self.embedding(words)
+        if training and self.settings.encoding == "onehot":
+            return convolve_to_train(embedded, layer.kernel) + layer.bias
+        return layer(embedded)
 
-    def tower(self, element: str, words: Tensor) -> Tensor:
+    def tower(self, element: str, words: Tensor, training: bool = False) -> Tensor:
         """(batch, length) -> (batch, bins, filters). ReLU commutes with the maximum, and is cheaper after it."""
-        return ops.relu(ops.max_pool(self.activations(element, words), self.settings.pool))
+        return ops.relu(ops.max_pool(self.activations(element, words, training), self.settings.pool))
 
     def _attend(self, bins: Tensor, penalty: Tensor) -> tuple[Tensor, Tensor]:
         heads, key_size = self.settings.heads, self.settings.key_size
@@ -67,15 +80,16 @@ class Network(keras.Model):
         mixed = tf.reshape(tf.transpose(tf.matmul(weights, value), (0, 2, 1, 3)), (batch, count, heads * key_size))
         return self.mix_heads(mixed), weights
 
-    def head(self, bins: Tensor, mask: Tensor, training: bool = False) -> dict[str, Tensor]:
-        """From both elements' bins (batch, bins, filters), of which `mask` (batch, bins) marks the real ones.
+    def head(self, bins: Tensor, copies: Tensor, training: bool = False) -> dict[str, Tensor]:
+        """From both elements' bins (batch, bins, filters), each standing for `copies` (batch, bins): 0 for padding.
 
         Returns `logit` (batch,) and, where the settings have them, `attention` (batch, heads, from bin, to bin) and
         `pooling` (batch, bins).
         """
         outputs = {}
-        real = ops.cast(mask, "float32")
-        penalty = (real - 1) * 1e9
+        copies = ops.cast(copies, "float32")
+        mask = copies > 0
+        penalty = tf.where(mask, tf.math.log(tf.maximum(copies, 1)), -1e9)
         bins = self.dropout(self.batch_norm(bins, mask=mask, training=training), training=training)
         if self.settings.transformer:
             attended, outputs["attention"] = self._attend(bins, penalty)
@@ -86,7 +100,7 @@ class Network(keras.Model):
             summary = tf.matmul(outputs["pooling"][:, None], bins)[:, 0]
         else:
             frame = sum(self.settings.frame_bins(element) for element in ELEMENTS)
-            summary = tf.reshape(bins * real[..., None], (-1, frame * self.settings.filters))
+            summary = tf.reshape(bins * copies[..., None], (-1, frame * self.settings.filters))
         outputs["logit"] = self.decision(summary)[:, 0]
         return outputs
 

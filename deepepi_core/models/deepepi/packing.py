@@ -6,6 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from deepepi_core.genome.dna import encode, kmer_numbers
+from deepepi_core.genome.intervals import ranges
 from deepepi_core.models.deepepi.settings import NetworkSettings
 
 ROW_BINS = 64
@@ -26,6 +27,26 @@ def pack_elements(sequences: Sequence[str], settings: NetworkSettings) -> tuple[
     words = kmer_numbers(encode(strip), settings.word_length)
     rows = sliding_window_view(words, ROW_BINS * pool + settings.filter_width - 1)[:: ROW_BINS * pool]
     return rows, spans.astype(np.int64)
+
+
+def merge_blank_bins(
+    table: np.ndarray, spans: np.ndarray, blanks: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Let one bin stand for all of an element's bins in which no filter fires. They are alike, so no score changes.
+
+    `blanks` (elements, filters) is such a bin of each tower. Returns the rows of `table` that are kept, how many
+    copies each stands for, and `spans` (..., 2) among those rows.
+    """
+    elements, numbers = np.unique(spans.reshape(-1, 2), axis=0, return_inverse=True)
+    rows, owners = ranges(*elements.T), np.repeat(np.arange(len(elements)), elements[:, 1])
+    blank = np.flatnonzero(np.any([(table == one).all(axis=1) for one in blanks], axis=0)[rows])
+    _, firsts, counts = np.unique(owners[blank], return_index=True, return_counts=True)
+    copies = np.ones(len(rows), dtype=np.float32)
+    copies[blank], copies[blank[firsts]] = 0, counts
+    kept = copies > 0
+    sizes = np.bincount(owners[kept])
+    merged = np.column_stack([np.cumsum(sizes) - sizes, sizes])
+    return rows[kept], copies[kept], merged[numbers.ravel()].reshape(spans.shape)
 
 
 def pack_pairs(spans: np.ndarray, settings: NetworkSettings) -> np.ndarray:

@@ -12,11 +12,10 @@ from scipy.special import expit
 from deepepi_core.genome.intervals import ELEMENTS
 from deepepi_core.models.deepepi.backend import tf
 from deepepi_core.models.deepepi.network import Network
-from deepepi_core.models.deepepi.packing import pack_elements, pack_pairs
+from deepepi_core.models.deepepi.packing import merge_blank_bins, pack_elements, pack_pairs
 
-# Both sizes keep a batch's largest tensor in the processor's cache.
-ROWS_PER_BATCH = 4
-CELLS_PER_BATCH = 60_000
+ROWS_PER_BATCH = 32
+CELLS_PER_BATCH = 300_000
 PAIRS_PER_ROUND = 4000
 _WORKERS = ThreadPoolExecutor(4)
 
@@ -25,7 +24,7 @@ def batches_by_size(bin_counts: np.ndarray) -> Iterator[np.ndarray]:
     order = np.argsort(-bin_counts, kind="stable")
     done = 0
     while done < len(order):
-        size = min(max(CELLS_PER_BATCH // int(bin_counts[order[done]]) ** 2, 1), 64)
+        size = min(max(CELLS_PER_BATCH // int(bin_counts[order[done]]) ** 2, 1), 128)
         yield order[done : done + size]
         done += size
 
@@ -34,7 +33,7 @@ class Runner:
     def __init__(self, network: Network) -> None:
         self.network, self.settings = network, network.settings
         words = [tf.TensorSpec((None, None), tf.int32)]
-        bins = [tf.TensorSpec((None, None, self.settings.filters)), tf.TensorSpec((None, None), tf.bool)]
+        bins = [tf.TensorSpec((None, None, self.settings.filters)), tf.TensorSpec((None, None))]
         self._towers = {name: tf.function(partial(network.tower, name), words, autograph=False) for name in ELEMENTS}
         self._activations = {
             name: tf.function(partial(network.activations, name), words, autograph=False) for name in ELEMENTS
@@ -69,15 +68,18 @@ class Runner:
             [first_spans, second_spans + np.array([len(first), 0])], axis=1
         )
 
-    def logits_of_bins(self, bins: np.ndarray, mask: np.ndarray) -> np.ndarray:
-        return self._logits(bins.astype(np.float32, copy=False), mask).numpy()
+    def logits_of_bins(self, bins: np.ndarray, copies: np.ndarray) -> np.ndarray:
+        return self._logits(bins.astype(np.float32, copy=False), copies.astype(np.float32)).numpy()
 
     def logits(self, table: np.ndarray, spans: np.ndarray) -> np.ndarray:
-        result = np.empty(len(spans))
+        result, kept, copies = np.empty(len(spans)), np.arange(len(table)), np.ones(len(table))
+        if self.settings.attention_pooling:
+            blanks = np.maximum([layer.bias.numpy() for layer in self.network.convolutions.values()], 0)
+            kept, copies, spans = merge_blank_bins(table, spans, blanks)
 
         def run(batch: np.ndarray) -> None:
             rows = pack_pairs(spans[batch], self.settings)
-            result[batch] = self.logits_of_bins(table[rows], rows >= 0)
+            result[batch] = self.logits_of_bins(table[kept[rows]], copies[rows] * (rows >= 0))
 
         list(_WORKERS.map(run, batches_by_size(spans[:, :, 1].sum(axis=1))))
         return result
@@ -94,7 +96,7 @@ class Runner:
     def outputs(self, table: np.ndarray, spans: np.ndarray) -> dict[str, Any]:
         """The head's outputs for one pair's spans (2, 2), over its real bins only."""
         rows = pack_pairs(spans[None], self.settings)
-        found = {name: value.numpy()[0] for name, value in self._head(table[rows], rows >= 0).items()}
+        found = {name: value.numpy()[0] for name, value in self._head(table[rows], np.float32(rows >= 0)).items()}
         if "attention" in found and (rows < 0).any():
             found["attention"] = found["attention"][:, rows[0] >= 0][:, :, rows[0] >= 0]
         return found
