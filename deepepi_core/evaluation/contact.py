@@ -17,11 +17,11 @@ from deepepi_core.evaluation.metrics import measure
 from deepepi_core.evaluation.results import ALL_LINES, CANDIDATES, RANDOM, TARGETFINDER, UNSEEN, Row, Tables
 from deepepi_core.genome.intervals import distances
 from deepepi_core.models.catalog import open_model
-from deepepi_core.models.contact.model import ContactModel, features_of, log_odds
+from deepepi_core.models.contact.model import ContactModel, calibrated, features_of, log_odds
 from deepepi_core.models.interface import Context
 from deepepi_core.models.trees import new_trees
 from deepepi_core.progress import log
-from deepepi_core.training.contact import TREES, training_set
+from deepepi_core.training.contact import TREES, fit_calibration, training_set
 from deepepi_core.training.contact_pairs import labelled_candidates
 from deepepi_core.training.splits import CONTACT_FOLDS, TEST_CHROMOSOMES, assign_parts
 
@@ -150,6 +150,8 @@ def in_new_cell_types(context: Context) -> Tables:
         log.info("Holding out %s", line)
         chosen = [(examples["cell_line"] != line) & (folds != number) for number in range(len(CONTACT_FOLDS))]
         forests = [new_trees(0, **_QUICK_TREES).fit(features[rows], examples["label"][rows]) for rows in chosen]
+        real = [rows & examples["calibrates"] for rows in chosen]
+        curves = [fit_calibration(t, examples[rows], features[rows]) for t, rows in zip(forests, real, strict=True)]
         peaks, pairs = encode_peaks(line), targetfinder.labelled_pairs((line,))
         others = [bundled_chromatin(other) for other in CELL_LINES if other != line]
         whole, optional = new_cell_type(peaks, others), [mark for mark in MARKS[1:] if mark in peaks]
@@ -163,7 +165,7 @@ def in_new_cell_types(context: Context) -> Tables:
         for files, chromatin in cases:
             seen, scores = features_of(pairs, chromatin), np.empty(len(pairs))
             for number, own in own_folds.items():
-                scores[own] = log_odds(forests[number], seen.iloc[own])
+                scores[own] = calibrated(forests[number], curves[number], seen.iloc[own])
             figures = measure(pairs, scores, resamples=0)
             rows.append(
                 {

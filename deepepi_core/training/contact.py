@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from catboost import Pool
+from catboost import CatBoostClassifier, Pool
 from sklearn.linear_model import LogisticRegression
 
 from deepepi_core.atomic import atomic_path
@@ -65,6 +65,12 @@ def training_set(
     return pd.concat(tables, ignore_index=True), pd.concat(features, ignore_index=True)
 
 
+def fit_calibration(trees: CatBoostClassifier, real: pd.DataFrame, features: pd.DataFrame) -> dict[str, Any]:
+    terms = calibration_terms(log_odds(trees, features), features)
+    fit = LogisticRegression(C=100, tol=1e-8, max_iter=1000).fit(terms, real["label"], real["weight"])
+    return {"slopes": fit.coef_[0].round(5).tolist(), "intercept": round(fit.intercept_.item(), 5)}
+
+
 def _fit_fold(
     examples: pd.DataFrame, features: pd.DataFrame, number: int, plan: Plan, start: ContactModel | None, file: Path
 ) -> dict[str, Any]:
@@ -89,11 +95,9 @@ def _fit_fold(
         trees.fit(pools[0], eval_set=pools[1], init_model=start.trees[number] if start else None)
         with atomic_path(file) as scratch:
             save_trees(trees, scratch)
-    trees, real, seen = load_trees(file), examples[parts[2]], features[parts[2]]
-    terms = calibration_terms(log_odds(trees, seen), seen)
-    fit = LogisticRegression(C=100, tol=1e-8, max_iter=1000).fit(terms, real["label"], real["weight"])
+    trees = load_trees(file)
     fold = {"chromosomes": CONTACT_FOLDS[number], "tuned_on": aside, "trees": trees.tree_count_}
-    return fold | {"slopes": fit.coef_[0].round(5).tolist(), "intercept": round(fit.intercept_.item(), 5)}
+    return fold | fit_calibration(trees, examples[parts[2]], features[parts[2]])
 
 
 def train_contact(

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from deepepi_core.genome.dna import BASES
+from deepepi_core.genome.dna import BASES, kmer_numbers
 from deepepi_core.models.deepepi.settings import DNA2VEC_DIMENSIONS
 from deepepi_core.models.kmers import sentences_of
 
 K = 6
+_FITTING_BASES = 30_000
 
 
 def learn_word_vectors(sequences: Sequence[str], seed: int) -> np.ndarray:
@@ -30,11 +32,12 @@ def learn_word_vectors(sequences: Sequence[str], seed: int) -> np.ndarray:
 
 def translate_kernel(kernel: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """The kernel over word vectors (width, 100, filters) that best imitates a one-hot kernel (width, 4, filters)."""
-    width = len(kernel)
-    letters = np.eye(4)[np.array(list(product(range(4), repeat=K)))] - 0.25
-    translated = np.zeros((width, vectors.shape[1], kernel.shape[2]))
-    readers = np.minimum(np.arange(width) + 1, K)[:, None, None]  # how many words hold each base
-    for offset in range(K):
-        to_letter = np.linalg.lstsq(vectors[:-1], letters[:, offset], rcond=None)[0]
-        translated[: width - offset] += np.einsum("db,wbf->wdf", to_letter, (kernel / readers)[offset:])
+    # No single word's vector gives away its bases, but the six words that hold a base together do.
+    codes = np.random.default_rng(0).integers(4, size=_FITTING_BASES, dtype=np.uint8)
+    holders = sliding_window_view(vectors[kmer_numbers(codes, K)], K, axis=0).transpose(0, 2, 1)
+    bases = np.eye(4)[codes[K - 1 :][: len(holders)]] - 0.25
+    to_base = np.linalg.lstsq(holders.reshape(len(holders), -1), bases, rcond=None)[0].reshape(K, -1, 4)
+    translated = np.zeros((len(kernel), vectors.shape[1], kernel.shape[2]))
+    for before, weights in enumerate(to_base[::-1]):
+        translated[: len(kernel) - before] += np.einsum("db,wbf->wdf", weights, kernel[before:])
     return translated

@@ -90,7 +90,9 @@ class Trainer:
         filters = network.settings.filters
         words = tf.TensorSpec((None, None), tf.int32)
         inputs = [words, words] if train_towers else [tf.TensorSpec((None, None, filters))]
-        self._step = tf.function(self._learn, [inputs, words, tf.TensorSpec((None,)), tf.TensorSpec((None,))])
+        self._step = tf.function(
+            self._learn, [inputs, words, tf.TensorSpec((None,)), tf.TensorSpec((None,))], autograph=False
+        )
 
     def _learn(self, inputs: list[Any], rows: Any, labels: Any, weights: Any) -> None:
         with tf.GradientTape() as tape:

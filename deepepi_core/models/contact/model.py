@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -41,6 +42,11 @@ def calibration_terms(raw: np.ndarray, features: pd.DataFrame) -> np.ndarray:
     return np.column_stack([raw, reach, raw * reach])
 
 
+def calibrated(trees: CatBoostClassifier, calibration: dict[str, Any], features: pd.DataFrame) -> np.ndarray:
+    terms = calibration_terms(log_odds(trees, features), features)
+    return 1 / (1 + np.exp(-(terms @ calibration["slopes"] + calibration["intercept"])))
+
+
 class ContactModel(Model):
     def __init__(self, card: Card, folder: Path) -> None:
         self.card, self.folder = card, folder
@@ -54,9 +60,7 @@ class ContactModel(Model):
         for number, all_rows in pairs.groupby(pairs["enhancer_chrom"].map(self._fold_of)).indices.items():
             fold = self.folds[number]
             for rows in np.array_split(all_rows, -(-len(all_rows) // _ROWS_AT_ONCE)):
-                features = features_of(pairs.iloc[rows], chromatin)
-                terms = calibration_terms(log_odds(self.trees[number], features), features)
-                result[rows] = 1 / (1 + np.exp(-(terms @ fold["slopes"] + fold["intercept"])))
+                result[rows] = calibrated(self.trees[number], fold, features_of(pairs.iloc[rows], chromatin))
         return result
 
     def score(self, pairs: pd.DataFrame, context: Context) -> pd.DataFrame:

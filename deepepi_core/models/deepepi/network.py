@@ -13,14 +13,14 @@ layers, ops = keras.layers, keras.ops
 Tensor = Any
 
 
-def convolve_to_train(bases: Tensor, kernel: Tensor) -> Tensor:
-    """An unpadded convolution of (batch, length, 4), computed over groups of four bases.
+def convolve_to_train(inputs: Tensor, kernel: Tensor) -> Tensor:
+    """An unpadded convolution of (batch, length, channels), computed over groups of four positions.
 
-    On some processors, oneDNN's gradient is 100 times slower for as few as four input channels.
+    On some processors, oneDNN's gradient is 100 times slower for a kernel as wide as ours.
     """
-    length = tf.shape(bases)[1] - 3
-    groups = tf.concat([bases[:, first : first + length] for first in range(4)], axis=2)
-    return tf.nn.conv1d(groups, tf.reshape(kernel, (-1, 16, kernel.shape[2])), 1, "VALID", dilations=4)
+    length = tf.shape(inputs)[1] - 3
+    groups = tf.concat([inputs[:, first : first + length] for first in range(4)], axis=2)
+    return tf.nn.conv1d(groups, tf.reshape(kernel, (-1, 4 * kernel.shape[1], kernel.shape[2])), 1, "VALID", dilations=4)
 
 
 class Network(keras.Model):
@@ -59,9 +59,7 @@ class Network(keras.Model):
     def activations(self, element: str, words: Tensor, training: bool = False) -> Tensor:
         """Each filter's response at each position: (batch, length) -> (batch, length - width + 1, filters)."""
         layer, embedded = self.convolutions[element], self.embedding(words)
-        if training and self.settings.encoding == "onehot":
-            return convolve_to_train(embedded, layer.kernel) + layer.bias
-        return layer(embedded)
+        return convolve_to_train(embedded, layer.kernel) + layer.bias if training else layer(embedded)
 
     def tower(self, element: str, words: Tensor, training: bool = False) -> Tensor:
         """(batch, length) -> (batch, bins, filters). ReLU commutes with the maximum, and is cheaper after it."""
