@@ -88,10 +88,7 @@ if lines.open:
         figure(
             lines_chart({line: job.at_least(table, least) for line, table in by_line.items()}, tracks), f"{name}-lines"
         )
-        st.caption(
-            "Each line has its own enhancers and promoters. Scores run higher where Hi-C's anchors were wider: "
-            "HUVEC, HeLa-S3 and NHEK."
-        )
+        st.caption("Each line has its own enhancers and promoters.")
         table_downloads(lambda: by_line.values(), f"{name}-lines", FORMS)
 if what_if.open:
     with what_if:

@@ -14,19 +14,20 @@ def splits_chart(rows: pd.DataFrame, measure: str) -> AnyChart:
     """Each model's figure with its interval, on unseen chromosomes and on a random split."""
     intervals = [bounds if isinstance(bounds, list) else [np.nan, np.nan] for bounds in rows[f"{measure}_ci"]]
     table = rows[["name", "split", measure]].assign(low=[b[0] for b in intervals], high=[b[1] for b in intervals])
-    colour = alt.Color("split:N", scale=_SPLITS, legend=alt.Legend(title=None, orient="top"))
-    names = alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=260, labelOverlap=False, grid=True))
-    base = alt.Chart(table).encode(names, colour)
-    x = alt.X(
-        f"{measure}:Q", title=measure.upper(), scale=alt.Scale(domain=[0.3 if measure == "auroc" else 0, 1], clamp=True)
+    legend = alt.Legend(title=None, orient="top", direction="vertical")
+    colour = alt.Color("split:N", scale=_SPLITS, legend=legend)
+    names = alt.Y(
+        "name:N", title=None, sort=None, axis=alt.Axis(labelLimit=260, labelOverlap=False, labelFlush=False, grid=True)
     )
+    base = alt.Chart(table).encode(names, colour)
+    x = alt.X(f"{measure}:Q", title=measure.upper(), scale=alt.Scale(domain=[0, 1]))
     points = base.mark_point(filled=True, size=90, opacity=1).encode(
         x,
-        alt.Shape("split:N", scale=alt.Scale(domain=[UNSEEN, RANDOM]), legend=alt.Legend(title=None, orient="top")),
+        alt.Shape("split:N", scale=alt.Scale(domain=[UNSEEN, RANDOM]), legend=legend),
         tooltip=list(table.columns),
     )
     return alt.layer(base.mark_rule().encode(x="low:Q", x2="high:Q"), points).properties(
-        height=110 + 30 * table["name"].nunique()
+        height=140 + 30 * table["name"].nunique()
     )
 
 
@@ -40,15 +41,15 @@ def curves_chart(rows: pd.DataFrame, kind: str) -> alt.Chart:
             points = pd.concat([ends[:1], points, ends[1:]], ignore_index=True)
         curves.append(points.assign(name=row.name, split=row.split, step=points.index))
     x, y = ("false_positive_rate", "recall") if kind == "ROC" else ("recall", "precision")
-    legend = alt.Legend(title=None, orient="bottom", direction="vertical")
+    above, legend = (alt.Legend(title=None, orient=side, direction="vertical") for side in ("top", "bottom"))
     return (
-        alt.Chart(pd.concat(curves), height=430, title=kind)
+        alt.Chart(pd.concat(curves), height=520, title=kind)
         .mark_line()
         .encode(
             alt.X(f"{x}:Q", title=x.replace("_", " ").capitalize()),
             alt.Y(f"{y}:Q", title=y.capitalize(), scale=alt.Scale(domain=[0, 1])),
             alt.Color("name:N", scale=alt.Scale(range=PALETTE), sort=None, legend=legend),
-            alt.StrokeDash("split:N", scale=alt.Scale(domain=[UNSEEN, RANDOM]), legend=legend),
+            alt.StrokeDash("split:N", scale=alt.Scale(domain=[UNSEEN, RANDOM]), legend=above),
             order="step:Q",
             tooltip=["name", "split"],
         )

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from deepepi_core.analysis.locus import Tracks
-from deepepi_core.charts.style import BLUE, GREEN, GREY, ORANGE, PINK, SKY, VERMILLION, AnyChart
+from deepepi_core.charts.style import GREEN, GREY, ORANGE, PINK, SKY, VERMILLION, AnyChart
 from deepepi_core.genome.intervals import ELEMENTS, centres, end_of
 
 MOST_ARCS = 80
@@ -61,8 +61,8 @@ def _arc_layers(points: pd.DataFrame, axes: tuple[alt.X, alt.Y]) -> list[alt.Cha
     top = max(float(points["contact_score"].max()), 0.1) if scored.any() else 0.1
     shade = alt.Color(
         "contact_score:Q",
-        scale=alt.Scale(domain=[0, top], range=["#a9cfe8", BLUE]),
-        legend=alt.Legend(title="Contact score", type="gradient", orient="top", titleOrient="left", tickCount=3),
+        scale=alt.Scale(domain=[0, top], range=["rgba(30,135,200,0.3)", "rgba(30,135,200,1)"]),
+        legend=alt.Legend(title="Contact score", orient="top", titleOrient="left", tickCount=3),
     )
     width = alt.StrokeWidth("contact_score:Q", scale=alt.Scale(domain=[0, top], range=[0.7, 3]), legend=None)
     tips = ["gene:N", alt.Tooltip("contact_score:Q", format=".3f", title="contact score")]

@@ -29,7 +29,9 @@ def contributions_chart(contributions: pd.DataFrame) -> alt.Chart:
         .mark_bar()
         .encode(
             alt.X("log_odds:Q", title="← lowered the score · raised it →", axis=alt.Axis(tickCount=4)),
-            alt.Y("group:N", sort="-x", title=None, axis=alt.Axis(labelLimit=200, labelOverlap=False)),
+            alt.Y(
+                "group:N", sort="-x", title=None, axis=alt.Axis(labelLimit=200, labelOverlap=False, labelFlush=False)
+            ),
             color=alt.condition("datum.log_odds > 0", alt.value(BLUE), alt.value(ORANGE)),
             tooltip=["group:N", alt.Tooltip("log_odds:Q", format="+.2f", title="log odds")],
         )

@@ -7,7 +7,7 @@ import pandas as pd
 
 from deepepi_core.charts.style import VERMILLION, AnyChart
 
-_ALL_LABELS: dict[str, Any] = {"labelOverlap": False, "labelLimit": 120}
+_ALL_LABELS: dict[str, Any] = {"labelOverlap": False, "labelFlush": False, "labelLimit": 120}
 
 
 def frequency_heatmap(tfs: pd.DataFrame) -> alt.Chart:

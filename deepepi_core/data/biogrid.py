@@ -11,6 +11,7 @@ import pandas as pd
 
 from deepepi_core.data import registry
 from deepepi_core.errors import DeepEPIError
+from deepepi_core.genome.genes import genes
 
 HUMAN = "9606"
 _TAB3 = {
@@ -59,6 +60,9 @@ def read_tab3(path: Path) -> Biogrid:
 @lru_cache(maxsize=1)
 def _read_edge_list(edges: Path, citations: Path | None) -> Biogrid:
     records = pd.read_csv(edges, sep="\t", keep_default_na=False).set_axis(["a", "b"], axis=1).assign(pubmed="")
+    # The list keeps viral and other foreign partners, in upper case.
+    human = " ".join(genes()[["symbol", "gencode_symbol", "aliases"]].to_numpy().ravel()).upper().split()
+    records = records[records["a"].str.upper().isin(human) & records["b"].str.upper().isin(human)]
     if citations:
         cited = pd.read_csv(citations, sep="\t", header=None, usecols=[0, 5, 12], names=["a", "b", "pubmed"], dtype=str)
         cited = cited.dropna().assign(pubmed=lambda table: table["pubmed"].str.split("|")).explode("pubmed")

@@ -46,15 +46,17 @@ def tf_pair_caveat() -> str:
     return (
         f"These are hypotheses. Of the {ours.tf_pairs} listed over the six lines, {seed.shared_with_bundled} recur "
         f"with another seed, and {ours.significant} pass a 10% FDR. A model trained on shuffled labels lists "
-        f"{shuffled.tf_pairs}, of which {shuffled.significant} pass."
+        f"{shuffled.tf_pairs}, of which {shuffled.significant} pass and {shuffled.shared_with_bundled} are the same: "
+        "that much of the list follows from the motifs alone, and not from contact."
     )
 
 
 def biogrid_sentence() -> str:
     rates = results_table("biogrid").iloc[0]
     return (
-        f"BioGRID directly supports {rates.direct:.0%} of them, and {rates.random_direct:.0%} of random TF pairs with "
-        f"as many partners; the paper reports {DEEPEPI_BIOGRID_SUPPORT:.0%}, with no such background."
+        f"BioGRID supports {rates.direct:.0%} of ours directly and {rates['any']:.0%} at least indirectly, against "
+        f"{rates.random_direct:.0%} and {rates.random_any:.0%} of random TF pairs with as many partners. The paper "
+        f"reports {DEEPEPI_BIOGRID_SUPPORT:.1%}, with no such background."
     )
 
 
