@@ -43,7 +43,7 @@ def _axes(tracks: Tracks, rows: dict[float, str], low: float, high: float) -> tu
             "x:Q",
             scale=x_scale,
             title=f"{tracks.chrom} ({tracks.assembly})",
-            axis=alt.Axis(format=",d", tickCount=5, grid=False, labelOverlap=True),
+            axis=alt.Axis(format=",d", tickCount=5, grid=False, labelOverlap=True, labelSeparation=10),
         ),
         alt.Y(
             "y:Q",

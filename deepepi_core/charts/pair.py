@@ -43,7 +43,7 @@ def along_sequence(table: pd.DataFrame, value: str, title: str, element: Element
     offsets = table["offset"].to_numpy()
     table = table.assign(position=element.span(offsets, offsets + 1)[1])
     return (
-        alt.Chart(table, height=170)
+        alt.Chart(table, height=230)
         .mark_rule(color=BLUE, aria=False)
         .encode(
             alt.X(

@@ -43,7 +43,9 @@ def tf_pair_map(pairs: pd.DataFrame) -> AnyChart:
         ["enhancer_tf", "promoter_tf", "cell_line_count", "cell_lines", "biogrid"]
     ]
     axes = (
-        alt.X("promoter_tf:N", title="Promoter TF", axis=alt.Axis(labelAngle=-90, **_ALL_LABELS)),
+        alt.X(
+            "promoter_tf:N", title="Promoter TF", axis=alt.Axis(labelAngle=-90, labelOverlap="greedy", labelFlush=False)
+        ),
         alt.Y("enhancer_tf:N", title="Enhancer TF", axis=alt.Axis(**_ALL_LABELS)),
     )
     shade = alt.Color(

@@ -229,6 +229,6 @@ SUMMARIES = {
         "Not comparable with the paper, unless run with --full. Few pairs have whole 3000 + 2000 bp windows in the "
         "sequence we had, so the lines are pooled at 3 negatives a positive (chance AUPR 0.25) and split at random. "
         "All but the last row use the bundled filters, frozen, and a key size of 8; the ablation and the two rows "
-        "after it use class weights. At this size no difference between rows is reliable.",
+        "after it use class weights. At this size, most intervals overlap.",
     ),
 }  # fmt: skip

@@ -74,6 +74,8 @@ class Paragraphs:
         """Each k-mer's `offset` and `weight`: the softmax of its vector's likeness to the sequence's `vector`."""
         words = words_of(sequence, self.settings.k, self.settings.stride)
         rows = np.array([self._model.wv.key_to_index.get(word, -1) for word in words])
-        likeness = np.where(rows >= 0, (self._model.wv.vectors @ vector)[rows], -np.inf)
+        products = self._model.wv.vectors @ vector
+        # Unscaled, the products are so large that one k-mer takes all the weight.
+        likeness = np.where(rows >= 0, products[rows] / (products.std() + 1e-9), -np.inf)
         offsets = np.arange(len(words)) * self.settings.stride
         return pd.DataFrame({"offset": offsets, "kmer": words, "weight": softmax(likeness)})
