@@ -21,9 +21,11 @@ from deepepi_core.models.contact.reach import FARTHEST, NEAREST
 
 
 def real_queries(count: int) -> pd.DataFrame:
-    """Candidate pairs of K562, in random order."""
+    """Candidate pairs of K562, drawn at random."""
     chromatin = bundled_chromatin("K562")
-    return candidate_pairs(chromatin, chromatin.enhancers, NEAREST, FARTHEST).sample(count, random_state=0)
+    return candidate_pairs(chromatin, chromatin.enhancers, NEAREST, FARTHEST).sample(
+        count, replace=True, random_state=0
+    )
 
 
 def _write_variants(path: Path, count: int) -> Path:
@@ -46,7 +48,7 @@ def timings(folder: Path) -> Iterator[Row]:
         yield command_row(f"`deepepi variants`, {count:,}", "", "variants", _write_variants(file, count), "-c", "K562")
 
     api.links("MYC", "K562")
-    for query in ("GATA1", "chr19:1,000,000-6,000,000"):
+    for query in ("GATA1", "chr19:1,000,001-6,000,000"):
         yield f"`api.links`, {query}, warm", f"{seconds(partial(api.links, query, 'K562')):.2f} s", "1 s"
     files = {mark: fetch(targetfinder.peak_files("K562")[name]) for mark, name in ENCODE_TARGETS.items()}
     yield "A cell type from six peak files", f"{seconds(lambda: read_cell_type(files, 'hg19')):.1f} s", "10 s"

@@ -33,8 +33,8 @@ def _published_rate(flanked: pd.DataFrame) -> float:
 
 def timings(folder: Path) -> Iterator[Row]:
     labelled = targetfinder.labelled_pairs()[PAIR].drop_duplicates()
-    elements = with_sequences(labelled, Reading(), open_genome()).sample(PAIRS, random_state=0)
-    flanked = with_sequences(labelled, FLANKED, open_genome())
+    known = with_sequences(labelled, Reading(), open_genome())
+    elements, flanked = known.sample(PAIRS, random_state=0), with_sequences(known[PAIR], FLANKED, open_genome())
     windows = join_ends(*(resized(end_of(flanked, end), FLANKED.lengths(end)[1]) for end in ELEMENTS))
     published = _published_rate(flanked)
     yield "Published settings, `model.predict`", f"{published:.0f} pairs/s", ""

@@ -10,6 +10,8 @@ from hypothesis import HealthCheck, settings
 
 DATA = os.environ.get("DEEPEPI_DATA")
 
+os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "0")  # `deepepi predict` would set 1 for the tests that train, too
+
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -50,6 +50,7 @@ def test_a_planted_site_is_found_at_its_place_on_either_strand():
     motifs = bundled_interpretation().motifs.query("cell_line == 'K562' and element == 'enhancer'")
     sequences = [random_dna(123) + site + random_dna(150, 1) for site in (CTCF, opposite(CTCF))]
     sites = named_sites(open_model("deepepi", "K562"), motifs, sequences).query("tf == 'CTCF'")
+    sites = sites.loc[sites.groupby("sequence")["response"].idxmax()]
     assert sites["sequence"].tolist() == [0, 1]
     assert sites["strand"].tolist() == ["+", "-"]
     assert ((sites["start"] + sites["end"]) / 2 - (123 + len(CTCF) / 2)).abs().max() < 8

@@ -1,3 +1,4 @@
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -43,6 +44,8 @@ def predict(
     from deepepi_core.analysis.contexts import default_models
     from deepepi_core.analysis.predict import score_chunks
 
+    # Batches already run side by side, and splitting each over the cores as well only slows them.
+    os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
     lines = shared.line_names(cell_line)
     if not (lines or peaks or models):
         raise DeepEPIError("Give --cell-line, or your own cell type's --peaks.")

@@ -86,7 +86,8 @@ def _contact() -> pd.DataFrame:
         "Real queries, distance alone": ("distance", UNSEEN, CANDIDATES),
     }
     found = {
-        name: _both(table[(table[["model", "split", "test_set"]] == key).all(axis=1)]) for name, key in columns.items()
+        name: _both(table[(table[["model", "split", "test_set"]] == list(key)).all(axis=1)])
+        for name, key in columns.items()
     }
     result = pd.DataFrame(found)
     result.insert(2, "Cell line held out too", _both(held_out))

@@ -48,20 +48,24 @@ class Table:
     def chunks(self) -> Iterator[pd.DataFrame]:
         """The data as text cells, indexed by line number."""
         width, count = len(self.names), 0
-        while rows := list(islice(self.rows, CHUNK_ROWS)):
-            count += len(rows)
-            if count > self.source.most_rows:
-                raise self.source.error(f"it has more than the limit of {self.source.most_rows:,} rows. Split it.")
-            for line, cells in rows:
+        while True:
+            # One flat list, since keeping a list for each row sets the garbage collector going.
+            lines: list[int] = []
+            flat: list[str] = []
+            for line, cells in islice(self.rows, CHUNK_ROWS):
                 if len(cells) != width:
                     if "".join(cells[width:]).strip():
                         raise self.source.error(f"it has {len(cells)} cells, and earlier lines have {width}.", line)
-                    cells[:] = (cells + [""] * width)[:width]
-            columns = zip(*(cells for _, cells in rows), strict=True)
-            yield pd.DataFrame(
-                {name: pd.array(column, dtype="str") for name, column in zip(self.names, columns, strict=True)},
-                index=[line for line, _ in rows],
-            )
+                    cells = (cells + [""] * width)[:width]
+                lines.append(line)
+                flat += cells
+            if not lines:
+                return
+            count += len(lines)
+            if count > self.source.most_rows:
+                raise self.source.error(f"it has more than the limit of {self.source.most_rows:,} rows. Split it.")
+            columns = {name: pd.array(flat[position::width], dtype="str") for position, name in enumerate(self.names)}
+            yield pd.DataFrame(columns, index=lines)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The fast path through a network: each distinct element once, and pairs batched by their number of bins."""
 
+import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -16,8 +17,8 @@ from deepepi_core.models.deepepi.packing import merge_blank_bins, pack_elements,
 
 ROWS_PER_BATCH = 32
 CELLS_PER_BATCH = 300_000
-PAIRS_PER_ROUND = 4000
-_WORKERS = ThreadPoolExecutor(4)
+PAIRS_PER_ROUND = 2000
+_WORKERS = ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, 8))
 
 
 def batches_by_size(bin_counts: np.ndarray) -> Iterator[np.ndarray]:
