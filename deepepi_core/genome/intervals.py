@@ -1,6 +1,9 @@
 """Interval arithmetic on tables with `chrom`, `start` and `end`."""
 
+import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -48,6 +51,17 @@ def region_text(chrom: str, start: int, end: int) -> str:
     return f"{chrom}:{start + 1:,}-{end:,}"
 
 
+@contextmanager
+def _root_logger_kept() -> Iterator[None]:
+    """Importing pyranges1 would otherwise turn on every library's log."""
+    placeholder = logging.NullHandler()
+    logging.root.addHandler(placeholder)
+    try:
+        yield
+    finally:
+        logging.root.removeHandler(placeholder)
+
+
 def overlaps(left: pd.DataFrame, right: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """The row positions of every overlapping left and right interval, sorted by left and then right."""
     tables = [
@@ -64,7 +78,8 @@ def overlaps(left: pd.DataFrame, right: pd.DataFrame) -> tuple[np.ndarray, np.nd
     if left.empty or right.empty:
         joined = pd.DataFrame()
     elif sys.version_info >= (3, 12):  # pyranges 0.1 has no wheels for newer Pythons; its successor none for 3.11
-        from pyranges1 import PyRanges
+        with _root_logger_kept():
+            from pyranges1 import PyRanges
 
         joined = pd.DataFrame(PyRanges(tables[0]).join_overlaps(PyRanges(tables[1])))
     else:
